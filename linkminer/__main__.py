@@ -1,0 +1,3 @@
+from linkminer.cli import main
+
+main()

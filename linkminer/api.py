@@ -1,0 +1,32 @@
+"""The functions that Python programs call. They take the command line's options by the same names."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from linkminer.library import Library
+from linkminer.outputs import Written, destinations, write_all
+from linkminer.pipeline import read_library
+from linkminer.settings import load_settings
+
+Source = str | os.PathLike[str]
+
+
+def mine(*sources: Source | Iterable[Source], **options: Any) -> Library:
+    """Read the sources and return their links. Nothing is written or printed.
+
+    Options are those of `linkminer mine`, such as `exclude=["my-site.com"]` or `since="2024-01-01"`, laid over
+    linkminer.toml. Damaged records are listed in `library.summary.damaged`. Raises LinkminerError.
+    """
+    return read_library(source_names(sources), load_settings(**options))
+
+
+def write(library: Library, **options: Any) -> list[Written]:
+    """Write a library's tables, as in `write(library, links=["links.csv", "firestore://my-project/Links"])`."""
+    settings = load_settings(**options)
+    return write_all(library, destinations(settings, library.sources), settings)
+
+
+def source_names(sources: Iterable[Source | Iterable[Source]]) -> list[str]:
+    nested = ([source] if isinstance(source, str | os.PathLike) else source for source in sources)
+    return [os.fspath(source) for group in nested for source in group]

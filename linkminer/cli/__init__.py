@@ -1,0 +1,54 @@
+"""The command line: one module per command, and the only code that prints.
+
+Commands import the rest of linkminer inside their bodies, so that `--help` is quick.
+"""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from linkminer.cli import mine, render
+from linkminer.cli.display import say
+from linkminer.errors import LinkminerError
+
+# Without rich's panels, which would triple the time that --help takes.
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(mine.mine)
+app.command()(render.render)
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"linkminer {version('newsletter-linkminer')}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+def _linkminer(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Dig every link out of a newsletter archive.
+
+    \b
+    Exit status: 0 done; 1 done, with findings; 2 failed, and no file was replaced; 3 some records were damaged.
+    """
+
+
+def main() -> None:
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that staged files are removed
+    try:
+        app(prog_name="linkminer")
+    except LinkminerError as error:
+        say(f"linkminer: {error}")
+        sys.exit(2)
+    except MemoryError:
+        say("linkminer: out of memory. Mine fewer sources at once, or ask only for the links table.")
+        sys.exit(2)

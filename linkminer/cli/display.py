@@ -1,0 +1,36 @@
+"""Messages and progress, on standard error."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from linkminer.terminal import printable
+
+
+def say(line: str = "") -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def progress(opening: str) -> Iterator[Callable[[str], None]]:
+    """A line that shows what is going on, where a person is watching. Gives the function that changes it."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as line:
+        task = line.add_task(opening)
+
+        def show(text: str) -> None:
+            line.update(task, description=printable(text))
+            if text == "Writing -":  # the table is about to take the screen
+                line.stop()
+
+        yield show

@@ -1,0 +1,98 @@
+"""Every usual spelling of a date, as ISO 8601 in UTC."""
+
+import re
+from datetime import UTC, date, datetime, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_WRAPPERS = ("__time__", "value", "$date", "$numberLong", "timestampValue", "iso", "date")
+_COUNTS = ("_seconds", "seconds", "milliseconds", "_milliseconds", "millis")
+_NUMBER = re.compile(r"\d{9,19}(\.\d+)?")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)([/-])(\d\d?)\2\d{2,4}(?!\d)")
+_ZONE_HOURS = {
+    "EST": -5,
+    "EDT": -4,
+    "CST": -6,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "CET": 1,
+    "CEST": 2,
+}
+
+
+class AmbiguousDateError(ValueError):
+    """A date such as 01/02/2024, which is January or February depending on who wrote it."""
+
+
+def utc_time(value: object) -> str:
+    """`2023-02-05T23:30:00`, or empty where the value is no date. A time without a zone is taken as UTC."""
+    try:
+        moment = _moment(value)
+        if moment is None:
+            return ""
+        return (moment.astimezone(UTC) if moment.tzinfo else moment).isoformat()[:19]
+    except AmbiguousDateError:
+        raise
+    except (ValueError, ArithmeticError):
+        return ""
+
+
+def _moment(value: object) -> datetime | None:
+    match value:
+        case dict():
+            for key in (*_COUNTS, *_WRAPPERS):
+                if key in value:
+                    return _moment(value[key])
+        case bool():
+            return None
+        case int() | float():
+            return _from_count(value)
+        case str():
+            return _from_text(value.strip())
+        case datetime():
+            return value
+        case date():
+            return datetime(value.year, value.month, value.day)
+    return None
+
+
+def _from_count(count: float) -> datetime | None:
+    """Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by size; or 20230205."""
+    if 19700101 <= count <= 29991231:
+        return datetime.strptime(str(int(count)), "%Y%m%d")
+    for per_second in (1, 10**3, 10**6, 10**9):
+        if 10**8 <= count / per_second < 10**11:
+            return _EPOCH + timedelta(seconds=count // per_second)
+    return None
+
+
+def _from_text(text: str) -> datetime | None:
+    if _NUMBER.fullmatch(text):
+        return _from_count(float(text))
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return _from_words(text) if 6 <= len(text) <= 100 else None
+
+
+def _from_words(text: str) -> datetime | None:
+    from dateutil import parser
+
+    numeric = _DAY_AND_MONTH.match(text)
+    if numeric and int(numeric[1]) != int(numeric[3]) and max(int(numeric[1]), int(numeric[3])) <= 12:
+        raise AmbiguousDateError(f"the date {text!r} could be day first or month first; write it as YYYY-MM-DD")
+    # JavaScript and the Firebase console write UTC+1 for a zone east of Greenwich; dateutil would read it as west.
+    text = re.sub(r"\s*\(.*\)$", "", re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)).replace("\u202f", " ")
+    first, second = (
+        parser.parse(
+            text,
+            default=datetime(year, month, 1),
+            dayfirst=bool(re.match(r"\d\d?\.\d\d?\.", text)),
+            tzinfos=lambda name, offset: _ZONE_HOURS.get(name or "", 0) * 3600 if offset is None else offset,
+        )
+        for year, month in ((2000, 1), (2004, 3))
+    )
+    # Where the two differ, the year or month came from the default and not from the text.
+    return first if first == second else None

@@ -1,0 +1,110 @@
+"""The one block-to-HTML renderer, for mining and for `linkminer render`."""
+
+import re
+from collections.abc import Iterable, Mapping
+from html import unescape
+from typing import Any
+
+from linkminer.editorjs.by_shape import block_by_shape, by_shape
+from linkminer.editorjs.documents import Document, documents_in
+from linkminer.editorjs.markup import at, inline, link, tag
+from linkminer.editorjs.stored_forms import is_block, unstringified
+from linkminer.editorjs.tools import TOOLS, OddShapeError, Tool, comparable, tool_by_shape
+from linkminer.records import Block
+from linkminer.settings import BlockRule
+
+_INLINE_DOCUMENT = re.compile(r"""data-editorjs=(?:"([^"]*)"|'([^']*)')""")
+
+
+class Renderer:
+    """Renders the documents of one issue, and collects the types that it had to guess at."""
+
+    def __init__(self, rules: Mapping[str, BlockRule]) -> None:
+        self.blocks: list[Block] = []
+        self.unknown_types: list[str] = []
+        self._rules = {comparable(name): rule for name, rule in rules.items()}
+
+    def add(self, document: Document) -> None:
+        for block in document.blocks:
+            if isinstance(block, dict):
+                self._add_block(block)
+            else:
+                self._add_parts("", by_shape(block))
+
+    def _add_block(self, block: dict[str, Any]) -> None:
+        if "type" not in block and is_block(block):
+            block = block["data"]
+        type_name = inline(block.get("type"))
+        name = comparable(type_name)
+        data = block.get("data")
+        if not isinstance(data, dict):
+            data = _as_fields(block)
+        if rule := self._rules.get(name):
+            if rule.ignore:
+                return
+            if rule.link:
+                self._add_mapped(type_name, data, rule)
+                return
+        tool = TOOLS.get(name)
+        if tool is None:
+            tool = tool_by_shape(data)
+            self.unknown_types.append(type_name or "(no type)")
+        self._add_data(type_name, data, tool)
+        if tunes := block.get("tunes"):
+            self._add_parts(type_name, by_shape(tunes))
+
+    def _add_data(self, type_name: str, data: dict[str, Any], tool: Tool | None) -> None:
+        if tool is None:
+            self._add_parts(type_name, block_by_shape(data, type_name))
+            return
+        try:
+            html = tool.render(data)
+        except OddShapeError:
+            self._add_parts(type_name, block_by_shape(data, type_name))
+            return
+        self._add_html(type_name, html)
+        if not tool.fields.issuperset(data):
+            rest = {key: value for key, value in data.items() if key not in tool.fields}
+            self._add_parts(type_name, by_shape(rest))
+
+    def _add_mapped(self, type_name: str, data: dict[str, Any], rule: BlockRule) -> None:
+        """The mapped link, and the anchors that the block's other fields hold."""
+        label = inline(at(data, rule.text)) if rule.text else ""
+        self._add_html(type_name, tag("p", link(at(data, rule.link), label)))
+        parts = by_shape(_markup_only(data, without=label))
+        self._add_parts(type_name, parts)
+
+    def _add_parts(self, type_name: str, parts: Iterable[str | Document]) -> None:
+        for part in parts:
+            if isinstance(part, str):
+                self._add_html(type_name, part)
+            else:
+                self.add(part)
+
+    def _add_html(self, type_name: str, html: str) -> None:
+        if not html:
+            return
+        self.blocks.append(Block(type_name, html))
+        if "data-editorjs=" in html:
+            for double_quoted, single_quoted in _INLINE_DOCUMENT.findall(html):
+                self._add_parts(type_name, documents_in(unescape(double_quoted or single_quoted)))
+
+
+def _as_fields(block: dict[str, Any]) -> dict[str, Any]:
+    """The data of a block that keeps it as an array (carousels do), as a string, or beside its type."""
+    data = unstringified(block.get("data"))
+    if isinstance(data, dict):
+        return data
+    if isinstance(data, list):
+        return {"items": data}
+    if isinstance(data, str):
+        return {"text": data}
+    return {key: value for key, value in block.items() if key not in ("id", "type", "data", "tunes")}
+
+
+def _markup_only(value: object, without: str) -> object:
+    if isinstance(value, dict):
+        return value if "blocks" in value else {key: _markup_only(item, without) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_markup_only(item, without) for item in value]
+    return value if isinstance(value, str) and "<a " in value and value != without else None

@@ -1,0 +1,44 @@
+"""The forms that blocks and lists take once an app has stored them."""
+
+import re
+from typing import Any
+
+from linkminer.errors import DamagedRecordError
+from linkminer.lenient_json import decode
+
+_STRINGIFIED = re.compile(r'\s*(?:\[\s*)*(?:\{\s*"|"\{)|\s*\[\s*\[\s*"')
+_RECORD_FIELDS = frozenset({"subject", "title", "createdAt", "created_at", "date"})
+
+
+def is_block(value: object) -> bool:
+    """Is this `{type, data}`, or that wrapped once more as `{data: {type, data}}`?"""
+    if not isinstance(value, dict) or not isinstance(data := value.get("data"), dict | list):
+        return False
+    if isinstance(value.get("type"), str):
+        # A record such as {type: "weekly", subject, data: {blocks}} is not a block.
+        return not ("blocks" in data or value.keys() & _RECORD_FIELDS or _lists_documents(data))
+    return isinstance(data, dict) and "type" in data and "subject" not in value and is_block(data)
+
+
+def _lists_documents(data: object) -> bool:
+    return isinstance(data, list) and bool(data) and isinstance(data[0], dict) and "blocks" in data[0]
+
+
+def as_list(value: object) -> list[Any]:
+    """A list, also where it was stored as a JSON string or as a map with the keys 0, 1, 2."""
+    value = unstringified(value)
+    if isinstance(value, dict) and all(str(key).isdecimal() for key in value):
+        return [value[key] for key in sorted(value, key=lambda key: (len(key), key))]
+    return value if isinstance(value, list) else []
+
+
+def unstringified(value: object) -> object:
+    """The value of a string that holds JSON, and anything else as it is."""
+    while isinstance(value, str) and _STRINGIFIED.match(value):
+        try:
+            value = decode(value.encode())
+        except ValueError as error:
+            if re.match(r'[\s\[]*\{\s*"(?:time|blocks|version)"', str(value)):
+                raise DamagedRecordError(f"its Editor.js content is broken JSON ({error})") from None
+            break
+    return value

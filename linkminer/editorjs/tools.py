@@ -1,0 +1,215 @@
+"""The blocks of known Editor.js tools, as HTML.
+
+A type is only the name that an app gave its tool, so each row also says which fields it deals with. Whatever else
+a block holds is rendered by its shape, and no link in it is lost.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from linkminer.editorjs.markup import at, decoded, first, inline, link, picture, plain, tag
+from linkminer.editorjs.stored_forms import as_list, is_block, unstringified
+from linkminer.players import page_of_frame, page_of_script
+
+Data = dict[str, Any]
+
+
+class OddShapeError(Exception):
+    """The data is not what this tool saves."""
+
+
+class Tool:
+    def __init__(self, types: str, render: Callable[[Data], str], fields: str = "") -> None:
+        self.types = types.split()
+        self.render = render
+        self.fields = frozenset(fields.split())
+
+
+def _html(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if value and isinstance(value, dict | list):
+        raise OddShapeError
+    return inline(value)
+
+
+def _paragraph(data: Data) -> str:
+    return f"<p>{_html(data.get('text'))}</p>"
+
+
+def _header(data: Data) -> str:
+    level = data.get("level")
+    return tag(f"h{level}" if str(level) in ("1", "2", "3", "4", "5", "6") else "h2", _html(data.get("text")))
+
+
+def _list(data: Data) -> str:
+    name = "ol" if data.get("style") == "ordered" else "ul"
+
+    def items(stored: object) -> str:
+        entries = as_list(stored)
+        if stored and not entries:
+            raise OddShapeError
+        rendered = [entry if isinstance(entry, str) else item(entry) for entry in entries]
+        return f"<{name}><li>{'</li><li>'.join(rendered)}</li></{name}>" if rendered else ""
+
+    def item(entry: object) -> str:
+        if not isinstance(entry, dict):
+            return _html(entry)
+        if not entry.keys() <= {"content", "text", "items", "meta", "checked", "id"}:
+            raise OddShapeError
+        checked = entry.get("checked", at(entry, "meta.checked"))
+        box = "" if checked is None else "☑ " if checked else "☐ "
+        return box + _html(entry.get("content")) + _html(entry.get("text")) + items(entry.get("items"))
+
+    return items(data.get("items"))
+
+
+def _table(data: Data) -> str:
+    content = unstringified(data.get("content"))
+    rows = as_list(content)
+    if not rows and isinstance(content, dict):  # Object.fromEntries made the first column into keys
+        rows = [[key, *(as_list(content[key]) or [content[key]])] for key in sorted(content)]
+    if content and not rows:
+        raise OddShapeError
+    html = []
+    for number, row in enumerate(rows):
+        name = "th" if number == 0 and data.get("withHeadings") else "td"
+        html.append(tag("tr", "".join(f"<{name}>{_html(cell)}</{name}>" for cell in _cells(row))))
+    return tag("table", "".join(html))
+
+
+def _cells(row: object) -> list[Any]:
+    """Firestore cannot hold an array in an array, so a row may be `{cells: [...]}` or a map of columns."""
+    if not isinstance(row, dict) or as_list(row):
+        return as_list(row) or [row]
+    if "blocks" in row or is_block(row):
+        raise OddShapeError
+    return [cell for key in sorted(row) for cell in (row[key] if isinstance(row[key], list) else [row[key]])]
+
+
+def _quote(data: Data) -> str:
+    return tag("blockquote", tag("p", _html(data.get("text"))) + tag("cite", _html(data.get("caption"))))
+
+
+def _notice(data: Data) -> str:
+    body = tag("p", _html(data.get("message"))) + tag("p", _html(data.get("text")))
+    return tag("aside", tag("strong", _html(data.get("title"))) + body)
+
+
+def _code(data: Data) -> str:
+    return tag("pre", tag("code", escape(first(data, "code", "text", "content"))))
+
+
+def _code_box(data: Data) -> str:
+    """This tool saves its editor's innerHTML."""
+    lines = re.sub(r"<br\s*/?>|</div>", "\n", first(data, "code"))
+    return _code({"code": decoded(re.sub(r"<[^<>]*>", "", lines))})
+
+
+def _figure(content: str, data: Data) -> str:
+    return tag("figure", content + tag("figcaption", _html(data.get("caption"))))
+
+
+def _image(data: Data) -> str:
+    shown = picture(first(data, "file.url", "url", "src", "file"))
+    credit = link(at(data, "unsplash.profileLink"), plain(at(data, "unsplash.author")))
+    return _figure(link(first(data, "link", "href"), shown) + tag("p", credit), data)
+
+
+def _gallery(data: Data) -> str:
+    entries = [entry for key in ("files", "urls", "images", "items") for entry in as_list(data.get(key))]
+    return _figure("".join(_image(entry) if isinstance(entry, dict) else picture(entry) for entry in entries), data)
+
+
+def _media(data: Data) -> str:
+    """An uploaded file is an asset; a video on a known site is a link."""
+    address = first(data, "url", "source", "src")
+    is_page = re.match(r"https?://(?:[\w-]+\.)?(?:youtube\.com|youtu\.be|vimeo\.com|loom\.com|twitch\.tv)/", address)
+    return _embed({**data, "source": address}) if is_page else _figure("", data)
+
+
+def _embed(data: Data) -> str:
+    source, player = decoded(first(data, "source", "url", "link")), decoded(first(data, "embed"))
+    if "<" in player and not source and not player.startswith("data:"):
+        return _figure(player, data)
+    address = page_of_frame(source) or page_of_script(source) or source or page_of_frame(player) or player
+    caption = _html(data.get("caption"))
+    if address.startswith("data:") or "://" in caption or "www." in caption:
+        return _figure(link("" if address.startswith("data:") else address, ""), data)
+    return tag("p", link(address, caption))
+
+
+def _gist(data: Data) -> str:
+    source = decoded(first(data, "gistLink", "url", "link"))
+    script = re.search(r"""src=["']([^"']+)""", source)  # the whole <script> tag, pasted
+    source = script[1] if script else source
+    return tag("p", link(page_of_script(source) or source, plain(data.get("caption"))))
+
+
+def _link(data: Data) -> str:
+    """A button, a plain link, or a card with the linked page's title."""
+    address, title = first(data, "link", "url", "href"), plain(first(data, "meta.title"))
+    if not address and any(isinstance(data.get(key), dict | list) for key in ("link", "url")):
+        raise OddShapeError
+    label = title or _html(data.get("text")) or plain(first(data, "label", "title"))
+    # The description is the linked page's own, so an address in it is not one that the editor shared.
+    description = tag("samp", plain(first(data, "meta.description")))
+    return tag("p", link(address, label, is_card=bool(title)) + (description and f"<br>{description}"))
+
+
+def _attachment(data: Data) -> str:
+    return tag("p", link(first(data, "file.url", "url"), _html(data.get("title")) or plain(at(data, "file.name"))))
+
+
+def _personality(data: Data) -> str:
+    name = tag("p", link(data.get("link"), plain(data.get("name"))))
+    return tag("aside", picture(data.get("photo")) + name + tag("p", plain(data.get("description"))))
+
+
+@lru_cache(maxsize=1024)
+def comparable(type_name: str) -> str:
+    """A type as the table spells it: in lower case, without `-` and `_`."""
+    return re.sub(r"[-_ ]", "", type_name.lower())
+
+
+_TOOLS = (
+    Tool("paragraph text", _paragraph, "text alignment"),
+    Tool("header heading", _header, "text level anchor"),
+    Tool("list nestedlist checklist", _list, "items style meta"),
+    Tool("table", _table, "content withHeadings stretched"),
+    Tool("quote", _quote, "text caption alignment"),
+    Tool("warning alert", _notice, "title message text type align"),
+    Tool("toggle", lambda data: tag("p", tag("strong", _html(data.get("text")))), "text status fk"),
+    Tool("code codeflask codemirror codeblock mermaid math chart", _code, "code text content language"),
+    Tool("codebox", _code_box, "code language theme"),
+    Tool("raw rawtool html", lambda data: _html(data.get("html")), "html"),
+    Tool("delimiter divider", lambda _: "<hr>"),
+    Tool("image simpleimage inlineimage", _image, "file url src caption link href unsplash"),
+    Tool("gallery carousel imagegallery mediagallery imageslideshow", _gallery, "files urls images items caption"),
+    Tool("video audio", _media, "file url source src caption"),
+    Tool("embed youtubeembed youtube", _embed, "source url link embed caption service"),
+    Tool("gist", _gist, "gistLink url link caption"),
+    Tool("link linktool hyperlink button anybutton", _link, "link url href text label title meta"),
+    Tool("attaches attachment", _attachment, "file url title"),
+    Tool("personality", _personality, "name description link photo"),
+    # These hold other documents, or markup, which rendering by shape finds.
+    Tool("columns twocolumns layout layoutsection collapsiblesection sectionintro", lambda _: ""),
+    Tool("buttons footnoteparagraph", lambda _: ""),
+)
+TOOLS = {name: tool for tool in _TOOLS for name in tool.types}
+
+
+def tool_by_shape(data: Data) -> Tool | None:
+    """A well-known tool that was registered under some other name."""
+    if "embed" in data and ("source" in data or "service" in data):
+        return TOOLS["embed"]
+    if "link" in data and isinstance(data.get("meta"), dict):
+        return TOOLS["link"]
+    if isinstance(data.get("file"), dict) and "title" in data and "caption" not in data:
+        return TOOLS["attaches"]
+    if "withBorder" in data or "withBackground" in data:
+        return TOOLS["image"]
+    return None

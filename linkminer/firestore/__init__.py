@@ -1,0 +1,1 @@
+"""Talking to Firestore, and decoding what it stores."""

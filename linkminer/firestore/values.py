@@ -1,0 +1,53 @@
+"""A live document's protobuf to plain values.
+
+The client's own `to_dict()` costs three times as much, and fails on a reference to another project. Describing the
+few fields here also spares each worker the import of the client.
+"""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from google.protobuf.message import DecodeError
+
+from linkminer.errors import DamagedRecordError
+from linkminer.firestore.schema import message_classes
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_Document = message_classes(
+    "live",
+    {
+        "Document": "2 repeated Entry fields",
+        "Entry": "1 string key, 2 Value value",
+        "Map": "1 repeated Entry fields",
+        "Array": "1 repeated Value values",
+        "Timestamp": "1 int64 seconds, 2 int32 nanos",
+        "Value": """1 bool boolean, 2 int64 integer, 3 double double, 5 string reference, 6 Map map, 9 Array array,
+                    10 Timestamp timestamp, 17 string string, 18 bytes bytes""",
+    },
+)["Document"]
+
+
+def fields_of(document: bytes) -> dict[str, Any]:
+    try:
+        return _fields(_Document.FromString(document))
+    except DecodeError:
+        raise DamagedRecordError("its fields cannot be decoded") from None
+
+
+def moment(microseconds: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=microseconds)
+
+
+def _fields(message: Any) -> dict[str, Any]:
+    return {entry.key: (value := entry.value).string or _other(value) for entry in message.fields}
+
+
+def _other(value: Any) -> Any:
+    """Any value but a string with something in it, which most are."""
+    if value.HasField("map"):
+        return _fields(value.map)
+    for field, content in value.ListFields():
+        if field.name == "array":
+            return [item.string or _other(item) for item in content.values]
+        return moment(content.seconds * 10**6 + content.nanos // 1000) if field.name == "timestamp" else content
+    return None

@@ -1,0 +1,59 @@
+"""What a link's words say about it."""
+
+import re
+
+_VAGUE = re.compile(
+    r"\W*(?:(?:click|read|see|watch|listen|learn|view|find out|check|try|get|go|continue|keep|visit|open|apply)\W+)?"
+    r"(?:(?:it|this|that|the|a|an|our|my|their|its|full|original)\W+){0,2}"
+    r"(?:here|this|that|it|one|more|link|out|now|on|reading|read|go|site|website|page|post|blog|blog post|article|story"
+    r"|source|details|video|slides|repo|docs|via|discuss|discussion|comments|pr|rfc|\d*)(?:\W+(?:here|now|more))?\W*",
+    re.I,
+)
+_AN_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,}/\S*", re.I)
+
+_YOUR = r"(?:(?:your|my|email|e-mail|subscription|newsletter|notification) )"
+_MAIL = r"(?:(?:this|it|the|email|e-mail|newsletter|issue|message|post|our|these|all|emails|mailing|list|future) )*"
+_FOOTER = re.compile(
+    r"\W*(?:(?:click|tap) here to |you can |(?:one|1)[- ]click )?(?:"
+    rf"(?:unsubscribe|opt[- ]out)(?: (?:from |of )?{_MAIL}(?:list|newsletters?|e-?mails?|all|here|me|now|instantly"
+    r"|any ?time|at any time|(?:in|with) (?:one|1) click))?"
+    rf"|(?:update|manage|change|edit) {_YOUR}*(?:preferences|subscriptions?)(?: here)?"
+    rf"|(?:update|manage|change|edit) {_YOUR}+(?:settings|profile)|(?:email|subscription) (?:preferences|settings)"
+    rf"|(?:view|read|open|see) {_MAIL}(?:in (?:your |a |the )?(?:web )?browser|as a web ?page)"
+    rf"|(?:view|read) (?:this|email)\b ?{_MAIL}(?:online|on the web)|view (?:it )?online|view (?:the )?web version"
+    rf"|forward {_MAIL}to a friend|share {_MAIL}on (?:twitter|x|facebook|linkedin|bluesky|whatsapp)"
+    r"|why did i get this|se d[ée]sabonner|se d[ée]sinscrire|(?:newsletter )?abbestellen|darse de baja"
+    r"|im browser (?:ansehen|öffnen)"
+    r")\W*",
+    re.I,
+)
+# These also title real pages, so they count only where the address is a tracker and cannot speak for itself.
+_TERSE_FOOTER = re.compile(
+    r"\W*(?:preferences|sign in|log ?in|read online|read on the web|web version|read in app|share|forward|abmelden"
+    r"|unsubscribe\b.{0,40})\W*",
+    re.I,
+)
+_LEAVING = re.compile(
+    r"\b(?:unsubscribe|opt[- ]out|stop receiving|no longer (?:wish|want) to receive|(?:your|email) preferences)\b", re.I
+)
+
+
+def is_footer_text(text: str, sentence: str, *, is_tracker: bool) -> bool:
+    """Is this the wording of an unsubscribe, preferences or web-view link? An article's title never is."""
+    if len(text) > 60:
+        return False
+    if is_tracker and (_TERSE_FOOTER.fullmatch(text) or _LEAVING.search(sentence)):
+        return True
+    return bool(_FOOTER.fullmatch(text) or (sentence and _FOOTER.fullmatch(sentence)))
+
+
+def telling(text: str, is_card: bool) -> int:
+    """How well a text would serve as the link's title: higher is better."""
+    if not text:
+        return 0
+    if len(text) < 40 and _VAGUE.fullmatch(text):
+        return 2
+    if _AN_ADDRESS.fullmatch(text):
+        return 1
+    # Past the length of a headline, more words are a quoted passage and tell no more.
+    return 1000 if is_card else 3 + (len(text) if len(text) <= 120 else 20)

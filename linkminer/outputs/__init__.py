@@ -1,0 +1,6 @@
+"""Where results go. One module per format; `destination` checks the choices and `writing` carries them out."""
+
+from linkminer.outputs.destination import Destination, destinations
+from linkminer.outputs.writing import Written, write_all
+
+__all__ = ["Destination", "Written", "destinations", "write_all"]

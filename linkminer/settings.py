@@ -1,0 +1,181 @@
+"""Options and linkminer.toml, validated once."""
+
+import os
+import re
+from collections.abc import Collection, Mapping
+from datetime import date, datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from linkminer.decoding import text_of
+from linkminer.errors import SettingsError
+from linkminer.records import Form
+
+DEFAULT_CONFIG = Path("linkminer.toml")
+
+
+class BlockRule(Struct, frozen=True):
+    """`[blocks.NAME]`: dotted paths into a custom block's data."""
+
+    link: str = ""
+    text: str = ""
+    ignore: bool = False
+
+
+class FieldRule(Struct, frozen=True):
+    """`[fields]`: a column that `check` reads from each page."""
+
+    label: str | tuple[str, ...] = ()
+    css: str = ""
+    attribute: str = ""
+    site: str = ""
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    # Reading
+    credentials: str = ""
+    database: str = "(default)"
+    collection: str = ""
+    subject_field: str = ""
+    date_field: str = ""
+    blocks: dict[str, BlockRule] = {}
+    workers: Annotated[int, Meta(ge=1, le=256)] | None = None
+    # Filtering and cleaning
+    exclude: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+    base_url: str = ""
+    form: Form | None = None
+    allow_private: bool = False
+    strip: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    trackers: tuple[str, ...] = ()
+    # Writing
+    links: tuple[str, ...] = ()
+    domains: tuple[str, ...] = ()
+    mentions: tuple[str, ...] = ()
+    skipped: tuple[str, ...] = ()
+    report: str = ""
+    bookmarks: str = ""
+    dry_run: bool = False
+    prune: bool = False
+    # `seen`
+    allow_repeats: tuple[str, ...] = ()
+    # Going to the web
+    depth: Annotated[int, Meta(ge=0)] = 0
+    rate: Annotated[float, Meta(gt=0)] = 1.0
+    timeout: Annotated[float, Meta(gt=0)] = 20.0
+    state: str = ""
+    fresh: bool = False
+    fields: dict[str, FieldRule] = {}
+
+
+def load_settings(config: str | os.PathLike[str] | None = None, **options: object) -> Settings:
+    """Lay the options over the configuration file. An option that is None was not given."""
+    path = Path(config) if config else DEFAULT_CONFIG
+    from_file = _validated(_read_toml(path), f"{path}: ") if config or path.is_file() else {}
+    given = _validated({name: value for name, value in options.items() if value is not None}, "")
+    settings = msgspec.convert(from_file | given, Settings)
+    if settings.since and settings.until and settings.since > settings.until:
+        raise SettingsError(f"--since {settings.since} is after --until {settings.until}. Swap them.")
+    return settings
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(text_of(path.read_bytes()))
+    except OSError as error:
+        raise SettingsError(f"{path}: {error.strerror}. Check the path given to --config.") from None
+    except UnicodeDecodeError:
+        raise SettingsError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SettingsError(f"{path} is not valid TOML: {error}. Correct that line.") from None
+
+
+def _validated(given: Mapping[str, Any], origin: str) -> dict[str, Any]:
+    values = {}
+    for spelled, value in given.items():
+        name = spelled.replace("-", "_")
+        _require_known(name, Settings.__struct_fields__, origin)
+        try:
+            values[name] = _normalised(name, value, origin)
+            msgspec.convert({name: values[name]}, Settings)
+        except ValueError as error:
+            label = f"{origin}{spelled}" if origin else "--" + name.replace("_", "-")
+            cause = str(error).removesuffix(f" - at `$.{name}`").replace("$.", "")
+            raise SettingsError(f"{label}: {cause}. Correct that value.") from None
+    return values
+
+
+def _require_known(name: str, known: Collection[str], origin: str) -> None:
+    if name not in known:
+        import difflib
+
+        nearest = difflib.get_close_matches(name.lower(), known, n=1, cutoff=0)[0]
+        raise SettingsError(f"{origin}unknown setting {name!r}. Did you mean {nearest!r}?")
+
+
+def _normalised(name: str, value: Any, origin: str) -> Any:
+    if isinstance(value, os.PathLike):
+        value = os.fspath(value)
+    if getattr(Settings(), name) == ():
+        items = value if isinstance(value, list | tuple | set) else [value]
+        value = [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items]
+    match name:
+        case "exclude" | "only" | "trackers":
+            return [host_name(part) for item in value for part in str(item).strip(", ").split(",")]
+        case "since" | "until":
+            return _day(value)
+        case "base_url" if value:
+            return _web_address(str(value))
+        case "form" if value not in ("absolute", "relative"):
+            raise ValueError(f"{value!r} is neither 'absolute' nor 'relative'")
+        case "blocks" | "fields" if isinstance(value, dict):
+            _check_rules(name, value, origin)
+    return value
+
+
+def _check_rules(table: str, rules: dict[str, Any], origin: str) -> None:
+    shape, needed = (BlockRule, ("link", "ignore")) if table == "blocks" else (FieldRule, ("label", "css"))
+    for name, rule in rules.items():
+        keys = rule if isinstance(rule, dict) else {}
+        for key in keys:
+            _require_known(key, shape.__struct_fields__, f"{origin}[{table}.{name}]: ")
+        if not any(key in keys for key in needed):
+            raise ValueError(f"[{table}.{name}] needs `{needed[0]} = ...` or `{needed[1]} = ...`")
+
+
+def host_name(typed: str) -> str:
+    """The host in `HTTPS://www.My-Site.com/` or `*.my-site.com`. Raises ValueError."""
+    import ada_url
+
+    bare = re.sub(r"^(\w+:)?//|^\*?\.", "", typed.strip())
+    try:
+        address = ada_url.URL(f"http://{bare}")
+    except ValueError:
+        raise ValueError(f"{typed!r} is not a domain such as example.com") from None
+    if address.pathname != "/" or address.search or "*" in address.hostname:
+        raise ValueError(f"{typed!r} is more than a domain; give the host alone, such as example.com")
+    return address.hostname.rstrip(".").removeprefix("www.")
+
+
+def _day(value: object) -> date:
+    try:
+        return value.date() if isinstance(value, datetime) else date.fromisoformat(str(value).strip())
+    except ValueError:
+        raise ValueError(f"{value!r} is not a date written as YYYY-MM-DD") from None
+
+
+def _web_address(typed: str) -> str:
+    import ada_url
+
+    address = typed.strip() if "://" in typed else f"https://{typed.strip()}"
+    if not (address.lower().startswith(("http://", "https://")) and ada_url.check_url(address)):
+        raise ValueError(f"{typed!r} is not a web address such as https://example.com/")
+    return ada_url.normalize_url(address)

@@ -1,0 +1,148 @@
+"""Files, folders and standard input, handed to the reader that their content calls for."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from linkminer.errors import SourceError
+from linkminer.lenient_json import whole_characters
+from linkminer.records import Record
+from linkminer.sources import limits
+from linkminer.sources.formats import Format, format_of
+from linkminer.sources.unpacking import plain_file
+from linkminer.summary import Summary
+
+# Folders that tools leave beside an archive; a browser saves a page's frames and scripts in NAME_files.
+_CLUTTER = re.compile(r"\..*|__MACOSX|node_modules|.*_files")
+_EXPORT_METADATA = re.compile(r".*\.(?:overall_)?export_metadata", re.I)
+_WHAT_IS_READ = "linkminer reads JSON, JSON Lines, Firestore exports, HTML, .eml, .mbox and Markdown"
+
+
+def records(source: str, summary: Summary) -> Iterator[Record]:
+    name = "standard input" if source == "-" else whole_characters(source)
+    path = Path(source)
+    try:
+        if source == "-":
+            found = _file(None, name)
+        elif path.is_dir():
+            found = _folder(path, summary)
+        elif _EXPORT_METADATA.fullmatch(path.name):
+            from linkminer.sources import managed
+
+            found = managed.export_records(path)
+        else:
+            found = _file(path, name)
+        for record in found:
+            if record.remark:
+                summary.remarks.setdefault(record.remark, []).append(record.place)
+            else:
+                yield record if len(record.payload) <= limits.RECORD_BYTES else _too_large(record)
+    except FileNotFoundError as error:
+        raise SourceError(f"{error.filename}: no such file or folder. Check the path.") from None
+    except OSError as error:
+        cause = error.strerror or error
+        raise SourceError(f"{error.filename or name}: {cause}. Check that it can be read.") from None
+
+
+def _too_large(record: Record) -> Record:
+    return replace(
+        record, payload=b"", damage=f"larger than the limit of {limits.RECORD_BYTES >> 20} MiB for one record"
+    )
+
+
+def _file(path: Path | None, name: str) -> Iterator[Record]:
+    with path.open("rb") if path else sys.stdin.buffer as stream, plain_file(stream, path, name) as plain:
+        found = format_of(plain, name)
+        if found is None or found == "own-page":
+            raise SourceError(f"{name} {_what_it_is(plain)}.")
+        yield from _split(found, plain, name, _stem(path) if path else "")
+
+
+def _what_it_is(path: Path) -> str:
+    with path.open("rb") as file:
+        head = file.read(4096)
+    if not head.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+        return "is empty. Export it again"
+    if head.startswith(b"PK") or head[257:262] == b"ustar":
+        return "is a zip or tar archive. Unpack it and give the folder"
+    if b"linkminer" in head and b"<meta" in head:
+        return "is a page that linkminer wrote. Give the archive itself"
+    return f"is not a kind of file that holds issues: {_WHAT_IS_READ}"
+
+
+def _folder(folder: Path, summary: Summary) -> Iterator[Record]:
+    notes: list[Record] = []  # Markdown without front matter: issues only in a folder of nothing else
+    is_any_found = False
+    for path in _walk(folder, summary, set()):
+        name = whole_characters(str(path))
+        if _EXPORT_METADATA.fullmatch(path.name):
+            from linkminer.sources import managed
+
+            is_any_found = True
+            yield from managed.export_records(path)
+            continue
+        with path.open("rb") as stream, plain_file(stream, path, name, may_be_stray=True) as plain:
+            found = format_of(plain, name, in_folder=True)
+            if found is None or found == "own-page":
+                summary.passed_over.append(name)
+            elif found == "notes":
+                notes += _split(found, plain, name, _stem(path))
+            else:
+                is_any_found = True
+                yield from _split(found, plain, name, _stem(path), in_folder=True)
+    if is_any_found:
+        summary.passed_over += [record.place for record in notes]
+    elif notes:
+        yield from notes
+    else:
+        raise SourceError(f"{folder} holds no file with issues in it: {_WHAT_IS_READ}.")
+
+
+def _walk(folder: Path, summary: Summary, visited: set[Path]) -> Iterator[Path]:
+    """The files below a folder. A managed export stands as its metadata file."""
+    if (real := folder.resolve()) in visited:
+        return
+    visited.add(real)
+    entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    if metadata := [
+        Path(entry) for entry in entries if _EXPORT_METADATA.fullmatch(entry.name) and entry.name[0] != "."
+    ]:
+        yield from metadata
+        entries = [entry for entry in entries if not re.fullmatch(r"output-\d+|.*_metadata|\w*namespace.*", entry.name)]
+    for entry in entries:
+        if entry.is_dir() and not _CLUTTER.fullmatch(entry.name):
+            yield from _walk(Path(entry), summary, visited)
+        elif entry.is_file() and not entry.name.startswith("."):
+            yield Path(entry)
+        else:
+            summary.passed_over.append(whole_characters(entry.path))
+
+
+def _split(found: Format, path: Path, name: str, stem: str, *, in_folder: bool = False) -> Iterator[Record]:
+    if found == "mbox":
+        from linkminer.sources import mail
+
+        return mail.mailbox_records(path, name)
+    if found == "managed":
+        from linkminer.sources import managed
+
+        return managed.shard_records(path, name)
+    size = path.stat().st_size
+    if found == "json":
+        from linkminer.sources import json_file
+
+        if size > limits.FILE_BYTES:
+            raise SourceError(
+                f"{name} is over the limit of {limits.FILE_BYTES >> 30} GiB. Split it into several files."
+            )
+        return json_file.records(path.read_bytes(), name, stem, in_folder=in_folder)
+    record = Record("markdown" if found == "notes" else found, b"", name, file_name=stem)
+    return iter([_too_large(record) if size > limits.RECORD_BYTES else replace(record, payload=path.read_bytes())])
+
+
+def _stem(path: Path) -> str:
+    return whole_characters(Path(re.sub(r"(?i)(?<=.)\.gz$", "", path.name)).stem)

@@ -1,0 +1,9 @@
+"""The sizes past which input is refused. docs/sources.md states them."""
+
+MIB = 1 << 20
+
+RECORD_BYTES = 64 * MIB  # Firestore allows 1 MiB, and mail servers 50
+FILE_BYTES = 4096 * MIB
+ALWAYS_UNPACKED_BYTES = 256 * MIB
+UNPACKING_RATIO = 100  # archives pack 4 to 30 times, and a bomb 1,000
+NESTING = "about 200 levels"  # as deep as Python's own stack lets us follow; Firestore allows 20

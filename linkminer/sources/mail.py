@@ -1,0 +1,72 @@
+"""Received or sent emails: one .eml, or a mailbox of them."""
+
+import email
+import mailbox
+from collections.abc import Iterator
+from contextlib import closing
+from email.errors import CloseBoundaryNotFoundDefect, MessageError
+from email.header import Header, decode_header
+from email.message import Message
+from email.utils import parsedate_to_datetime
+from html import escape
+from pathlib import Path
+
+from linkminer.dates import utc_time
+from linkminer.errors import DamagedRecordError
+from linkminer.records import Block, Issue, Record
+from linkminer.settings import Settings
+from linkminer.sources.page import base_of, facts_in, first_time, page_text
+from linkminer.sources.reading import heading_of
+
+
+def mailbox_records(path: Path, name: str) -> Iterator[Record]:
+    with closing(mailbox.mbox(path, create=False)) as box:
+        for number, key in enumerate(box.iterkeys(), 1):
+            yield Record("mail", box.get_bytes(key), f"{name}, message {number}")
+
+
+def read(record: Record, settings: Settings) -> Issue | None:
+    message = email.message_from_bytes(record.payload.removeprefix(b"\xef\xbb\xbf").lstrip())
+    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
+        raise DamagedRecordError("the message is cut short before its last part ends")
+    blocks = list(_bodies(message))
+    if not blocks:
+        return None
+    own_id = _header(message, "Message-ID").strip("<> \r\n\t")
+    heading = heading_of(record, blocks, own_id=own_id, subject=_header(message, "Subject"), time=_time(message))
+    html = blocks[0].html
+    return Issue(heading, blocks, base_of(facts_in(html), "", settings) if "<base" in html or "<BASE" in html else "")
+
+
+def _bodies(part: Message) -> Iterator[Block]:
+    """What a reader sees. Of the HTML and text versions of the same words, only the HTML."""
+    content = part.get_payload()
+    if isinstance(content, list):
+        versions = [list(_bodies(inner)) for inner in content if isinstance(inner, Message)]
+        if part.get_content_subtype() == "alternative":
+            versions = sorted(filter(None, versions), key=lambda blocks: blocks[0].type == "html")[-1:]
+        yield from (block for blocks in versions for block in blocks)
+    elif part.get_content_type() in ("text/html", "text/plain") and part.get_content_disposition() != "attachment":
+        data = part.get_payload(decode=True)
+        text = page_text(data, part.get_content_charset()) if isinstance(data, bytes) else ""
+        if part.get_content_subtype() == "plain":
+            text = escape(text).replace("\n", "<br>\n")
+        if text.strip():
+            yield Block("html" if part.get_content_subtype() == "html" else "text", text)
+
+
+def _header(message: Message, name: str) -> str:
+    value: str | Header = message.get(name, "")
+    try:
+        words = decode_header(value)
+    except MessageError:
+        return str(value)
+    return "".join(word if isinstance(word, str) else page_text(word, charset) for word, charset in words)
+
+
+def _time(message: Message) -> str:
+    stated = _header(message, "Date")
+    try:
+        return utc_time(parsedate_to_datetime(stated))
+    except (ValueError, OverflowError):
+        return first_time(iter([stated]))

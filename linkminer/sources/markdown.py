@@ -1,0 +1,43 @@
+"""A Markdown file, with or without front matter, as an issue."""
+
+import re
+from html import unescape
+
+import frontmatter
+import yaml
+from markdown_it import MarkdownIt
+
+from linkminer.errors import DamagedRecordError
+from linkminer.records import Block, Issue, Record
+from linkminer.settings import Settings
+from linkminer.sources.page import page_text
+from linkminer.sources.reading import heading_of
+from linkminer.sources.stored import described
+
+
+class _AsWritten(MarkdownIt):
+    """Leaves every address to our own rules, so that each is a mention or a skip."""
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+
+_markdown = _AsWritten("commonmark").enable(["table", "strikethrough"])
+
+
+def read(record: Record, settings: Settings) -> Issue:
+    try:
+        fields, body = frontmatter.parse(page_text(record.payload))
+    except (yaml.YAMLError, ValueError, TypeError) as error:
+        cause = " ".join(str(error).split())
+        raise DamagedRecordError(f"its front matter cannot be read ({cause}); quote any value with a colon") from None
+    html = _markdown.render(body)
+    own_id, subject, time, remarks = described(fields, settings, re.findall(r"\d{4}-\d\d-\d\d", record.file_name))
+    if not subject and (title := re.search(r"<h1>(.*)</h1>", html)):
+        subject = unescape(re.sub(r"<[^<>]*>", "", title[1]))
+    blocks = [Block("markdown", html)]
+    heading = heading_of(record, blocks, own_id=own_id, subject=subject, time=time)
+    return Issue(heading, blocks, remarks=[(remark, record.place) for remark in remarks])

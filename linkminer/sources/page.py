@@ -1,0 +1,73 @@
+"""A saved or fetched HTML page as an issue."""
+
+import re
+from collections.abc import Iterator
+
+import ada_url
+from bs4 import BeautifulSoup, UnicodeDammit
+
+from linkminer.dates import AmbiguousDateError, utc_time
+from linkminer.lenient_json import whole_characters
+from linkminer.records import Block, Issue, Record
+from linkminer.settings import Settings
+from linkminer.sources.reading import heading_of
+
+_ELEMENT_ABOUT_THE_PAGE = re.compile(r"<(?:meta|base|time)\b[^<>]*>|<(title|h1)\b.{0,2000}?</\1>", re.I | re.S)
+_DATE_NAMES = ("article:published_time", "datepublished", "date", "dc.date", "dcterms.created", "pubdate")
+
+
+def read(record: Record, settings: Settings) -> Issue:
+    html = page_text(record.payload)
+    soup = facts_in(html)
+    meta = {
+        str(tag.get("property") or tag.get("name") or tag.get("itemprop")).lower(): str(tag.get("content", ""))
+        for tag in soup.select("meta")[::-1]
+    }
+    titles = [tag.get_text() for name in ("title", "h1") for tag in soup.select(name, limit=1)]
+    subject = next((title for title in (meta.get("og:title", ""), *titles) if title.strip()), "")
+    blocks = [Block("html", html)]
+    time = first_time(_dates(soup, meta, html, record))
+    heading = heading_of(record, blocks, subject=subject, time=time)
+    return Issue(heading, blocks, base_of(soup, record.address, settings))
+
+
+def page_text(data: bytes, charset: str | None = None) -> str:
+    decoded = UnicodeDammit(data, [charset] if charset else [], user_encodings=["utf-8"], is_html=True)
+    return whole_characters(decoded.unicode_markup or "")
+
+
+def facts_in(html: str) -> BeautifulSoup:
+    """A soup of only the elements that describe the page, which is many times quicker than one of it all."""
+    uncommented = re.sub(r"<!--.*?(?:-->|$)", "", html, flags=re.S)
+    elements = "".join(found[0] for found in _ELEMENT_ABOUT_THE_PAGE.finditer(uncommented))
+    return BeautifulSoup(f"<html>{elements}", "lxml")
+
+
+def base_of(soup: BeautifulSoup, address: str, settings: Settings) -> str:
+    """What relative links resolve against: `<base>`, or else where the page came from."""
+    base = soup.select_one("base[href]")
+    if base is None:
+        return address
+    try:
+        href, outer = str(base["href"]), address or settings.base_url
+        resolved = ada_url.join_url(outer, href) if outer else ada_url.normalize_url(href)
+    except ValueError:
+        return address
+    return resolved if resolved.startswith("http") else address
+
+
+def _dates(soup: BeautifulSoup, meta: dict[str, str], html: str, record: Record) -> Iterator[object]:
+    yield from (meta.get(name) for name in _DATE_NAMES)
+    yield from re.findall(r'"datePublished"\s*:\s*"([^"]+)"', html)
+    yield from (tag.get("datetime") for tag in soup.select("time[datetime]", limit=1))
+    yield from re.findall(r"\d{4}-\d\d-\d\d", record.file_name)
+
+
+def first_time(values: Iterator[object]) -> str:
+    for value in values:
+        try:
+            if time := utc_time(value):
+                return time
+        except AmbiguousDateError:
+            continue
+    return ""

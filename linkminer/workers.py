@@ -1,0 +1,169 @@
+"""Mining on several cores.
+
+Workers are plain subprocesses that speak MessagePack over pipes. Unlike multiprocessing's, they need no main guard,
+never fork a process that holds gRPC, and behave the same on every platform. This process mines too.
+"""
+
+import gc
+import os
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO, TYPE_CHECKING
+
+from msgspec import msgpack
+
+from linkminer.records import Outcome, Record
+from linkminer.settings import Settings
+
+if TYPE_CHECKING:
+    from linkminer.mining import Miner
+
+BYTES_PER_PROCESS = 2 << 20  # below this, a worker costs more to start than it saves
+_MOST_BY_DEFAULT = 6  # beyond this, the process that merges the results cannot keep up
+_BATCH_BYTES = 192 << 10
+_RECORD_OVERHEAD = 500  # what one record costs, in bytes of content
+_IN_FLIGHT = 3
+
+Batch = tuple[int, list[Record]]  # with the number of its source
+
+
+class Pool:
+    def __init__(self, settings: Settings, *, in_full: bool) -> None:
+        self._settings, self._in_full = settings, in_full
+        self._workers: list[_Worker] = []
+        self._replies: SimpleQueue[tuple[_Worker, bytes]] = SimpleQueue()
+        self._decoder = msgpack.Decoder(list[Outcome])
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._most = (settings.workers or min(cores, _MOST_BY_DEFAULT)) - 1
+
+    def expect(self, size: int) -> None:
+        """Start the workers that this many bytes of input repay."""
+        repaid = size // (_BATCH_BYTES if self._settings.workers else BYTES_PER_PROCESS)
+        try:
+            while len(self._workers) < min(self._most, repaid):
+                self._workers.append(_Worker(msgpack.encode((self._settings, self._in_full)), self._replies))
+        except OSError:
+            self._most = 0  # no processes are to be had here, and this one can do it all
+
+    def mine(self, sources: Iterable[Iterable[Record]]) -> Iterator[tuple[int, list[Outcome]]]:
+        """The outcomes of all records, in no set order, each lot with the number of its source."""
+        for batch in self._batches(sources):
+            while not self._replies.empty():
+                yield from self._next_reply()
+            idle = next((one for one in self._workers if one.is_alive and len(one.batches) < _IN_FLIGHT), None)
+            if idle:
+                idle.send(batch)
+            else:
+                yield self._mine_here(batch)
+        while any(worker.batches for worker in self._workers):
+            yield from self._next_reply()
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.stop()
+
+    def _batches(self, sources: Iterable[Iterable[Record]]) -> Iterator[Batch]:
+        total = 0
+        for number, records in enumerate(sources):
+            batch, start = [], total
+            for record in records:
+                batch.append(record)
+                total += len(record.payload) + _RECORD_OVERHEAD
+                if total - start >= _BATCH_BYTES:
+                    yield number, batch
+                    self.expect(total)
+                    batch, start = [], total
+            if batch:
+                yield number, batch
+
+    def _next_reply(self) -> Iterator[tuple[int, list[Outcome]]]:
+        worker, reply = self._replies.get()
+        if reply:
+            yield worker.batches.popleft()[0], self._decoder.decode(reply)
+            return
+        worker.is_alive = False  # killed, perhaps for memory: its work is not lost
+        while worker.batches:
+            yield self._mine_here(worker.batches.popleft())
+
+    def _mine_here(self, batch: Batch) -> tuple[int, list[Outcome]]:
+        return batch[0], [self._miner.mine(record) for record in batch[1]]
+
+    @cached_property
+    def _miner(self) -> "Miner":
+        from linkminer.mining import Miner  # late, so that the workers load it at the same time
+
+        return Miner(self._settings, in_full=self._in_full)
+
+
+class _Worker:
+    def __init__(self, setup: bytes, replies: "SimpleQueue[tuple[_Worker, bytes]]") -> None:
+        self.batches: deque[Batch] = deque()
+        self.is_alive = True
+        self._outbox: SimpleQueue[bytes] = SimpleQueue()
+        self._outbox.put(setup)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
+            pipesize=1 << 20,
+        )
+        Thread(target=self._send_all, daemon=True).start()
+        Thread(target=self._receive_all, args=(replies,), daemon=True).start()
+
+    def send(self, batch: Batch) -> None:
+        self.batches.append(batch)
+        self._outbox.put(msgpack.encode(batch[1]))
+
+    def stop(self) -> None:
+        self._outbox.put(b"")
+        self._process.kill()
+        Thread(target=self._process.wait, daemon=True).start()  # freeing its memory takes a while
+
+    def _send_all(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError), self._process.stdin as pipe:
+            while message := self._outbox.get():
+                _write(pipe, message)
+
+    def _receive_all(self, replies: "SimpleQueue[tuple[_Worker, bytes]]") -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            while message := _read(pipe):
+                replies.put((self, message))
+        replies.put((self, b""))
+
+
+def _write(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(4) + message)
+    pipe.flush()
+
+
+def _read(pipe: IO[bytes]) -> bytes:
+    """The next message, or nothing where the other side has gone."""
+    size = int.from_bytes(pipe.read(4))
+    message = pipe.read(size)
+    return message if len(message) == size else b""
+
+
+def _serve() -> None:
+    gc.disable()
+    from linkminer.mining import Miner
+
+    settings, in_full = msgpack.decode(_read(sys.stdin.buffer), type=tuple[Settings, bool])
+    miner, decoder = Miner(settings, in_full=in_full), msgpack.Decoder(list[Record])
+    gc.freeze()
+    while message := _read(sys.stdin.buffer):
+        _write(sys.stdout.buffer, msgpack.encode([miner.mine(record) for record in decoder.decode(message)]))
+        gc.collect(0)
+
+
+if __name__ == "__main__":
+    _serve()
