@@ -5,18 +5,21 @@ This calls lxml, Beautiful Soup's own parser, directly: building a soup of each 
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lxml import etree
+from msgspec import Struct
 
 from linkminer.players import page_of_frame, page_of_script
 from linkminer.prose import bare_addresses
-from linkminer.records import Anchor, Block
+from linkminer.records import Anchor
 
 CARD_MARK = "data-card"
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _EMBEDS = ("iframe", "script")
-_LINKS = ("a", "area")
+_READ = ("a", "area", *_HEADINGS, *_EMBEDS)
+_LINE_ENDS = ("br", "p", "div", "td", *_HEADINGS)
 _NOT_PROSE = frozenset(
     {"a", "code", "pre", "kbd", "samp", "tt", "script", "style", "head", "textarea", "iframe", "svg"}
 )
@@ -24,7 +27,7 @@ _NOT_PROSE = frozenset(
 _WORTH_PARSING = re.compile(r"<(?:[aA]|[hH][1-6]|[iI][fF]|[sS][cC])")
 # Each starts with a literal, which makes the scan fast.
 _BARE_SCHEME = re.compile(r'://(?<!href="https://)(?<!href="http://)')
-_BARE_WWW = re.compile(r"\.(?<=[wW]{3}\.)(?<!//www\.)")
+_BARE_WWW = re.compile(r"ww\.(?<!//www\.)")
 # lxml stops reading at 2,048 open tags.
 _DEEP_ENOUGH_TO_CHECK = 2048 * len("<b>")
 _LAYOUT_TAG = re.compile(r"<(?!(?:a|area|h[1-6]|code|pre|script|style|iframe|img)\b)[a-z][^<>]*>", re.I)
@@ -34,34 +37,35 @@ _SENTENCE_END = re.compile(r"[.!?|·•\n]\s")
 Element = etree._Element
 
 
-def anchors_in(blocks: Iterable[Block]) -> list[Anchor]:
-    """Every address in one issue, in reading order."""
-    reader = _Reader()
-    for block in blocks:
-        reader.read(block)
-    return reader.anchors
+class Contents(Struct, gc=False):
+    """What one block holds."""
+
+    anchors: list[Anchor] = []
+    """In reading order."""
+    heading: str = ""
+    """Its last heading, which is the section of the blocks after it."""
 
 
-class _Reader:
+class AnchorFinder:
     def __init__(self) -> None:
-        self.anchors: list[Anchor] = []
-        self._section = ""
-        self._block = ""
         self._parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, collect_ids=False)
+        # Headings, greetings and footers come back in every issue.
+        self._remembered = lru_cache(maxsize=2048)(self._contents)
 
-    def read(self, block: Block) -> None:
-        html = block.html
-        has_bare = _BARE_SCHEME.search(html) or (("ww." in html or "WW." in html) and _BARE_WWW.search(html))
-        if not (has_bare or _WORTH_PARSING.search(html)):
-            return
-        root = self._parse(html)
+    def contents(self, html: str) -> Contents:
+        return self._remembered(html) if len(html) < 2000 else self._contents(html)
+
+    def _contents(self, html: str) -> Contents:
+        found = Contents()
+        has_bare = _BARE_SCHEME.search(html) or ("ww." in html and _BARE_WWW.search(html)) or "WWW." in html
+        root = self._parse(html) if has_bare or _WORTH_PARSING.search(html) else None
         if root is None:
-            return
-        self._block = block.type
+            return found
         if has_bare:
-            self._read_with_prose(root)
+            _read_with_prose(root, found, CARD_MARK in html)
         else:
-            self._read_elements(root.iter(*_LINKS, *_HEADINGS, *_EMBEDS))
+            _read_elements(root.iter(_READ), found, CARD_MARK in html)
+        return found
 
     def _parse(self, html: str) -> Element | None:
         root = etree.fromstring(html.encode(), self._parser)
@@ -72,44 +76,56 @@ class _Reader:
             root = etree.fromstring(_PAGE_END.sub("", html).encode(), self._parser)
         return root
 
-    def _read_elements(self, elements: Iterable[Element]) -> None:
-        for element in elements:
-            address = element.get("href")
-            if address is not None and element.tag in _LINKS:
-                text = _text_of(element) or _stand_in_text(element)
-                is_card = element.get(CARD_MARK) is not None
-                sentence = _sentence_around(element, text) if text.endswith(("here", "link", "HERE")) else ""
-                self.anchors.append(Anchor(address, text, self._section, self._block, is_card, sentence))
-            elif element.tag in _HEADINGS:
-                self._section = _text_of(element) or self._section
-            elif element.tag in _EMBEDS:
-                source = element.get("src", "")
-                if page := page_of_frame(source) if element.tag == "iframe" else page_of_script(source):
-                    self.anchors.append(Anchor(page, _stand_in_text(element), self._section, self._block))
 
-    def _read_with_prose(self, root: Element) -> None:
-        hidden = 0  # how many open elements hold no prose
-        for event, element in etree.iterwalk(root, events=("start", "end")):
-            hides = element.tag in _NOT_PROSE and (element.tag != "a" or "href" in element.attrib)
-            if event == "start":
-                self._read_elements((element,))
-                hidden += hides
-                text = element.text
-            else:
-                hidden -= hides
-                text = element.tail
-            if text and not hidden:
-                self.anchors += (Anchor(found, found, self._section, self._block) for found in bare_addresses(text))
+def _read_elements(elements: Iterable[Element], found: Contents, has_cards: bool) -> None:
+    for element in elements:
+        address = element.get("href")
+        if address is not None:
+            text = _text_of(element) or _stand_in_text(element)
+            is_card = has_cards and CARD_MARK in element.attrib
+            sentence = _sentence_around(element, text) if text.endswith(("here", "link", "HERE")) else ""
+            found.anchors.append(Anchor(address, text, found.heading, is_card, sentence))
+        elif element.tag in _HEADINGS:
+            found.heading = _text_of(element) or found.heading
+        elif element.tag in _EMBEDS:
+            source = element.get("src", "")
+            if page := page_of_frame(source) if element.tag == "iframe" else page_of_script(source):
+                found.anchors.append(Anchor(page, _stand_in_text(element), found.heading))
+
+
+def _read_with_prose(root: Element, found: Contents, has_cards: bool) -> None:
+    hidden = 0  # how many open elements hold no prose
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        name = element.tag
+        hides = name in _NOT_PROSE and (name != "a" or "href" in element.attrib)
+        if event == "start":
+            if name in _READ:
+                _read_elements((element,), found, has_cards)
+            hidden += hides
+            text = element.text
+        else:
+            hidden -= hides
+            text = element.tail
+        if text and not hidden and ("://" in text or "ww." in text.lower()):
+            found.anchors += (Anchor(address, address, found.heading) for address in bare_addresses(text))
 
 
 def _text_of(element: Element) -> str:
     if len(element):
-        for line_break in element.iter("br", "p", "div", "td"):
-            line_break.tail = f" {line_break.tail or ''}"
+        for inner in element:
+            if inner.tag in _LINE_ENDS or len(inner):
+                _space_lines(element)
+                break
         text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
     else:
         text = element.text or ""
-    return " ".join(text.split())
+    is_tidy = text.isprintable() and "  " not in text
+    return text.strip() if is_tidy else " ".join(text.split())
+
+
+def _space_lines(element: Element) -> None:
+    for line_end in element.iter(_LINE_ENDS):
+        line_end.tail = f" {line_end.tail or ''}"
 
 
 def _stand_in_text(element: Element) -> str:

@@ -1,7 +1,7 @@
 """Mined issues to the four tables."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,19 @@ from linkminer.tally import Edition, LinkTally, tally
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_LINK_COLUMNS: dict[str, Callable[[list[LinkTally]], list[Any]]] = {
+    "url": lambda rows: [row.link.url for row in rows],
+    "domain": lambda rows: [row.link.site for row in rows],
+    "title": lambda rows: [row.title for row in rows],
+    "kind": lambda rows: [row.link.kind for row in rows],
+    "mentions": lambda rows: [row.mentions for row in rows],
+    "issues": lambda rows: [row.issues for row in rows],
+    "first_seen": lambda rows: [row.first.date for row in rows],
+    "last_seen": lambda rows: [row.last.date for row in rows],
+    "first_issue": lambda rows: [row.first.subject for row in rows],
+    "last_issue": lambda rows: [row.last.subject for row in rows],
+}
 
 
 class Library:
@@ -86,16 +99,20 @@ class Library:
     @cached_property
     def rows(self) -> list[LinkTally]:
         """The tallies in the order of the links table."""
-        rows = sorted(self.tallies.values(), key=attrgetter("link.url"))
-        rows.sort(key=attrgetter("last.date"), reverse=True)
+        by_day = defaultdict(list)  # many small sorts stay in the processor's cache, as one large one does not
+        for row in self.tallies.values():
+            by_day[row.last.date].append(row)
+        rows: list[LinkTally] = []
+        for day in sorted(by_day, reverse=True):
+            rows += sorted(by_day[day], key=attrgetter("link.url"))
         return rows
 
     def mentions_by_site(self) -> Counter[str]:
-        counts: Counter[str] = Counter()
+        counts: defaultdict[str, int] = defaultdict(int)
         for row in self.tallies.values():
             if row.link.kind != "short":
-                counts[row.link.site] = counts.get(row.link.site, 0) + row.mentions
-        return counts
+                counts[row.link.site] += row.mentions
+        return Counter(counts)
 
     def table(self, name: TableName) -> Table:
         build = {"links": self._links, "domains": self._domains, "mentions": self._mentions, "skipped": self._skipped}
@@ -105,21 +122,13 @@ class Library:
         return f"<Library of {len(self.tallies):,} links from {self.summary.issues:,} issues>"
 
     def _links(self) -> dict[str, list[Any]]:
-        rows = self.rows
-        columns: dict[str, list[Any]] = {
-            "url": [row.link.url for row in rows],
-            "domain": [row.link.site for row in rows],
-            "title": [row.title for row in rows],
-            "kind": [row.link.kind for row in rows],
-            "mentions": [row.mentions for row in rows],
-            "issues": [row.issues for row in rows],
-            "first_seen": [row.first.date for row in rows],
-            "last_seen": [row.last.date for row in rows],
-            "first_issue": [row.first.subject for row in rows],
-            "last_issue": [row.last.subject for row in rows],
-        }
+        columns: dict[str, list[Any]] = {name: [] for name in _LINK_COLUMNS}
+        for start in range(0, len(self.rows), 500):  # likewise, each row is fetched from memory once
+            rows = self.rows[start : start + 500]
+            for name, values_in in _LINK_COLUMNS.items():
+                columns[name] += values_in(rows)
         for name, values in self.added_columns.items():
-            columns[name] = [values[row.link.key] for row in rows]
+            columns[name] = [values[row.link.key] for row in self.rows]
         return columns
 
     def _domains(self) -> dict[str, list[Any]]:

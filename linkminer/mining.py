@@ -1,18 +1,19 @@
 """One record to its mentions and skips. A pure function of the record and the settings, so any process can do it."""
 
-import re
+import gc
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
 from linkminer.addresses.cleaner import Cleaned, Cleaner
 from linkminer.addresses.personal import scrubbed
-from linkminer.anchors import anchors_in
+from linkminer.anchors import AnchorFinder
 from linkminer.labels import is_footer_text
-from linkminer.records import Issue, Mention, MinedIssue, Outcome, Record, Skip, Unmined
+from linkminer.records import Anchor, Issue, Mention, MinedIssue, Outcome, Record, Skip, Unmined
 from linkminer.settings import Settings
 from linkminer.sources.reading import read_issue
 
-_MAY_NAME_SOMEONE = re.compile(r"[/@=]")
+_SWEEP_BYTES = 16 << 20
 _HOUSEKEEPING = Cleaned(reason="housekeeping")
 
 
@@ -22,44 +23,48 @@ class Miner:
         self._settings = settings
         self._in_full = in_full
         self._cleaner = Cleaner(settings)
-        self._unfiltered = Cleaner(replace(settings, exclude=(), only=(), form=None, allow_private=True))
+        self._unswept_bytes = 0
+        self._finder = AnchorFinder()
+        self._section = lru_cache(maxsize=1024)(lambda heading: scrubbed(heading, self._shown_as))
 
     def mine(self, record: Record) -> Outcome:
+        self._unswept_bytes += len(record.payload)
+        if self._unswept_bytes > _SWEEP_BYTES:  # the cycle collector is off while we mine
+            self._unswept_bytes = 0
+            gc.collect(0)
         issue = read_issue(record, self._settings)
-        return issue if isinstance(issue, Unmined) else self._mine_issue(issue, record)
+        return issue if isinstance(issue, Unmined) else self._mine_issue(issue, record.collection)
 
-    def _mine_issue(self, issue: Issue, record: Record) -> MinedIssue:
-        mentions: list[Mention] = []
-        skips: list[Skip] = []
-        clean, base, in_full = self._cleaner.clean, issue.base, self._in_full
-        heading = section = ""
-        for anchor in anchors_in(issue.blocks):
+    def _mine_issue(self, issue: Issue, collection: str) -> MinedIssue:
+        heading = replace(issue.heading, subject=scrubbed(issue.heading.subject, self._shown_as))
+        mined = MinedIssue(heading, [], [], collection, issue.unknown_types, issue.remarks)
+        section = ""
+        for block in issue.blocks:
+            contents = self._finder.contents(block.html)
+            if contents.anchors:
+                self._mine_block(contents.anchors, block.type, section, issue.base, mined)
+            section = contents.heading or section
+        return mined
+
+    def _mine_block(self, anchors: list[Anchor], block: str, section: str, base: str, mined: MinedIssue) -> None:
+        clean = self._cleaner.clean
+        for anchor in anchors:
             cleaned, text = clean(anchor.original, base), anchor.text
             link = cleaned.link
             # A repository or a video may well be called "Unsubscribe".
             could_be_footer = link.kind in ("page", "short") if link else cleaned.lead
             if could_be_footer and is_footer_text(text, anchor.sentence, is_tracker=not link or link.kind == "short"):
                 cleaned, link = _HOUSEKEEPING, None
-            if _MAY_NAME_SOMEONE.search(text):
+            if "/" in text or "@" in text or "=" in text:
                 text = self._without_recipient(text, anchor.original, cleaned)
-            if not in_full:
-                if link:
-                    mentions.append(Mention(link, text, anchor.is_card))
-                else:
-                    skips.append(Skip(cleaned.reason))
-                continue
-            if anchor.section is not heading:
-                heading, section = anchor.section, scrubbed(anchor.section, self._shown_as)
-            if link:
-                mentions.append(
-                    Mention(link, text, anchor.is_card, section, anchor.block, anchor.original, cleaned.form)
-                )
+            found = Mention(link, text, anchor.is_card) if link else Skip(cleaned.reason, text, lead=cleaned.lead)
+            if self._in_full:
+                found.section = self._section(anchor.heading or section)
+                found.block, found.original, found.form = block, anchor.original, cleaned.form
+            if isinstance(found, Mention):
+                mined.mentions.append(found)
             else:
-                skips.append(
-                    Skip(cleaned.reason, text, section, anchor.block, anchor.original, cleaned.form, cleaned.lead)
-                )
-        safe_heading = replace(issue.heading, subject=scrubbed(issue.heading.subject, self._shown_as))
-        return MinedIssue(safe_heading, mentions, skips, record.collection, issue.unknown_types, issue.remarks)
+                mined.skips.append(found)
 
     def _without_recipient(self, text: str, original: str, cleaned: Cleaned) -> str:
         if text == original.strip() and "." not in text.partition("?")[0].rpartition("//")[2].partition("/")[0]:
@@ -71,3 +76,7 @@ class Miner:
         if link is None:
             return None
         return link.url if "://" in typed[:8] else link.url.partition("://")[2]
+
+    @cached_property
+    def _unfiltered(self) -> Cleaner:
+        return Cleaner(replace(self._settings, exclude=(), only=(), form=None, allow_private=True))

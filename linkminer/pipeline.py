@@ -31,7 +31,6 @@ def read_library(
                 check.count(number, outcome)
                 library.add(outcome)
             on_progress(library.summary)
-            gc.collect(0)
         check.require_issues()
         library.close()
     return library
@@ -70,7 +69,7 @@ class SourceCheck:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """Full collections would take a third of a large run. The young objects are collected after each batch."""
+    """Its full passes would take a third of a large run. The miner sweeps up the few cycles that it makes."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

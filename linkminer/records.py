@@ -71,8 +71,8 @@ class Anchor(Struct, gc=False):
 
     original: str
     text: str
-    section: str
-    block: str
+    heading: str
+    """The nearest one above it in its own block."""
     is_card: bool = False
     """The text is the linked page's own title."""
     sentence: str = ""

@@ -159,10 +159,8 @@ def _serve() -> None:
 
     settings, in_full = msgpack.decode(_read(sys.stdin.buffer), type=tuple[Settings, bool])
     miner, decoder = Miner(settings, in_full=in_full), msgpack.Decoder(list[Record])
-    gc.freeze()
     while message := _read(sys.stdin.buffer):
         _write(sys.stdout.buffer, msgpack.encode([miner.mine(record) for record in decoder.decode(message)]))
-        gc.collect(0)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ ALIASES = (
     (r"(?:old|new|np|m)\.reddit\.com", "reddit.com"),
     (r"m\.facebook\.com", "facebook.com"),
     (r"dx\.doi\.org", "doi.org"),
-    (rf"smile\.(amazon\.{COUNTRY})", r"\1"),
+    (r"smile\.(amazon\.[a-z.]{2,6})", r"\1"),
 )
 _ANY_ALIAS = re.compile("|".join(pattern for pattern, _ in ALIASES))
 
@@ -51,7 +51,8 @@ RESPELLINGS = Table(
     Respelling("youtube.com", rf"/(?:embed|shorts|live|v)/{_VIDEO_ID}{END}", _video),
     Respelling("youtu.be", rf"/{_VIDEO_ID}{END}", _video),
     Respelling("twitter.com", r"(/[^/?]+)", _lower_start),
-    Respelling("github.com", r"(/[^/?]+(?:/[^/?]+)?)(?:(?<!\.git)(?![^/?])|\.git(?=/?$))", _lower_start),
+    Respelling("github.com", r"(/[^/?]++(?:/[^/?]++)?+)(?:(?<!\.git)|(?!/?$))", _lower_start),
+    Respelling("github.com", r"(/[^/?]+/[^/?]+)\.git", _lower_start),
     Respelling(
         "open.substack.com", r"/pub/([\w-]+)(/p/.*)", lambda _, found: f"{found[1].lower()}.substack.com{found[2]}"
     ),
@@ -64,10 +65,6 @@ def key_host(name: str, port: str) -> str:
     if _ANY_ALIAS.fullmatch(name):
         name = next(found.expand(one) for pattern, one in ALIASES if (found := compiled(pattern).fullmatch(name)))
     return name + port
-
-
-def respellings_for(host: str) -> Sequence[Respelling]:
-    return [row for row in RESPELLINGS.for_host(host) if row.is_for_exactly(host)]
 
 
 def merge_key(address: Address, host: str, respellings: Sequence[Respelling]) -> str:

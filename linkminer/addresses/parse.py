@@ -12,7 +12,7 @@ from linkminer.records import Reason
 MAX_LENGTH = 100_000
 
 # Only ever applied to ada's output, in which each delimiter means one thing.
-_SERIALISED = re.compile(r"(https?)://(?:([^/]*)@)?([^/]+)([^?#]*)(\?[^#]*|)(.*)")
+_SERIALISED = re.compile(r"(https?)://(?:[^/@]*+@|)([^/]+)([^?#]*)([^#]*)(.*)")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
 _TYPED_HOST = re.compile(r"((?:[\w-]{1,63}\.)+[\w-]{1,63}|localhost(?=:))(:\d+)?([/?#]|$)", re.I)
 _TYPED_EMAIL = re.compile(r"(?:http://)?[^\s@/:]+@[\w.-]+\.[a-z]{2,}(\?subject=.*)?|https?://mailto:.*", re.I)
@@ -72,7 +72,7 @@ def parse(found: str, base: str = "", *, guess_host: bool = True) -> Address | R
     parts = _SERIALISED.match(href)
     if not parts:
         return "not-web"
-    scheme, _, host, path, query, fragment = parts.groups()
+    scheme, host, path, query, fragment = parts.groups()
     return Address(scheme, host, path, query, fragment, is_relative)
 
 

@@ -17,10 +17,9 @@ _CLOSING = ".,;:!)]}\"'…”’"
 
 def is_personal_page(host: str, path: str) -> bool:
     """Is one whole segment of the path an email address, as in `/profile/reader@example.com`?"""
-    return not _PUBLISHES_ADDRESSES.search(host + path) and any(
-        EMAIL.fullmatch(segment) and has_public_suffix(segment.rpartition("@")[2].lower())
-        for segment in unquote(path).split("/")
-    )
+    emails = filter(EMAIL.fullmatch, unquote(path).split("/"))
+    is_any_real = any(has_public_suffix(email.rpartition("@")[2].lower()) for email in emails)
+    return is_any_real and not _PUBLISHES_ADDRESSES.search(host + path)
 
 
 def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
@@ -35,7 +34,7 @@ def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
             return found[0]
         return (shown_as(typed) or found[2]) + found[0][len(typed) :]
 
-    if "/" in text or "=" in text:
+    if "." in text and ("/" in text or "=" in text):
         text = _ADDRESS_IN_TEXT.sub(replace, text)
     if "@" in text:
         text = " ".join(word if "://" in word else EMAIL.sub(_masked, word) for word in text.split(" "))

@@ -17,41 +17,47 @@ PLATFORMS = frozenset({
     "typepad.com", "weebly.com", "wordpress.com", "writeas.com",
 })  # fmt: skip
 _PLATFORMS_OWN = frozenset({"api", "app", "cdn", "help", "link", "media", "miro", "open", "public-api", "support"})
-_PORT = re.compile(r"\.?(:\d+)?$")
+_PORT = re.compile(r":\d+$")
 
 
 def bare_host(host: str) -> str:
     """Without port, closing dot or `www.`."""
-    name = _PORT.sub("", host, count=1)
+    name = (_PORT.sub("", host) if ":" in host else host).removesuffix(".")
     return name[4:] if name.startswith("www.") and "." in name[4:] else name
 
 
 def has_public_suffix(name: str) -> bool:
-    return "." in name and "" not in name.split(".") and bool(_split(name).suffix)
+    return _is_dotted(name) and bool(_split(name).suffix)
 
 
-def is_public(name: str) -> bool:
-    """Can a bare host be on the public internet, judged by its name alone?"""
-    if not (name.startswith("[") or name[-1:].isdigit()):
-        return has_public_suffix(name) and not name.endswith("home.arpa")
+def public_site(name: str) -> str:
+    """The registered domain of a bare host, or one author's subdomain on a platform.
+
+    Empty where the name alone shows that the host is not on the public internet.
+    """
+    if name.startswith("[") or name[-1:].isdigit():
+        return name if is_public_ip(name.strip("[]")) else ""
+    parts = _split(name)
+    if not (parts.suffix and _is_dotted(name)) or name.endswith("home.arpa"):
+        return ""
+    registered = f"{parts.domain}.{parts.suffix}".lstrip(".")
+    author = parts.subdomain.removesuffix(".files").rpartition(".")[2]
+    if registered in PLATFORMS and author and author not in _PLATFORMS_OWN:
+        return f"{author}.{registered}"
+    return registered
+
+
+def is_public_ip(text: str) -> bool:
     try:
-        address = ipaddress.ip_address(name.strip("[]"))
+        address = ipaddress.ip_address(text)
     except ValueError:
         return False
     address = getattr(address, "ipv4_mapped", None) or address
     return address.is_global and not address.is_multicast
 
 
-def site_of(name: str) -> str:
-    """The registered domain of a bare host, or one author's subdomain on a platform."""
-    parts = _split(name)
-    if not (parts.domain and parts.suffix):
-        return name
-    registered = f"{parts.domain}.{parts.suffix}"
-    author = parts.subdomain.removesuffix(".files").rpartition(".")[2]
-    if registered in PLATFORMS and author and author not in _PLATFORMS_OWN:
-        return f"{author}.{registered}"
-    return registered
+def _is_dotted(name: str) -> bool:
+    return "." in name and ".." not in f".{name}."
 
 
 def is_within(name: str, domains: Iterable[str]) -> bool:

@@ -6,6 +6,7 @@ Commands import the rest of linkminer inside their bodies, so that `--help` is q
 import os
 import signal
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -46,6 +47,11 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that staged files are removed
     try:
         app(prog_name="linkminer")
+    except SystemExit as ending:
+        # Python would now free a large run's objects one by one, for a tenth of the time that the run took.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(ending.code if isinstance(ending.code, int) else 0)
     except LinkminerError as error:
         say(f"linkminer: {error}")
         sys.exit(2)

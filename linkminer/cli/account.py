@@ -1,5 +1,6 @@
 """The summary that ends a run."""
 
+import heapq
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
@@ -74,8 +75,8 @@ def tell_written(results: Iterable["Written"], *, is_dry_run: bool) -> None:
 
 
 def _ranked(counts: Counter[str], most: int = 10, *, with_rest: bool = True) -> str:
-    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-    return _some([f"{name} {count:,}" for name, count in (ranked if with_rest else ranked[:most])], most)
+    ranked = heapq.nsmallest(len(counts) if with_rest else most, counts.items(), key=lambda item: (-item[1], item[0]))
+    return _some([f"{name} {count:,}" for name, count in ranked], most)
 
 
 def _some(names: Sequence[str], most: int = 3) -> str:

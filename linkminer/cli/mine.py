@@ -1,5 +1,7 @@
 """`linkminer mine`."""
 
+import gc
+
 import typer
 
 from linkminer.cli import account
@@ -39,6 +41,7 @@ def mine(
     linkminer mine firestore://my-project/Emails -o firestore://my-project/Links
     """
     settings = opt.settings_from(locals())
+    gc.disable()  # the process is ours, and is about to end
     from linkminer.outputs import destinations, write_all
     from linkminer.pipeline import read_library
 

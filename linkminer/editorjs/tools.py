@@ -46,25 +46,25 @@ def _header(data: Data) -> str:
 
 
 def _list(data: Data) -> str:
-    name = "ol" if data.get("style") == "ordered" else "ul"
+    return _items(data.get("items"), "ol" if data.get("style") == "ordered" else "ul")
 
-    def items(stored: object) -> str:
-        entries = as_list(stored)
-        if stored and not entries:
-            raise OddShapeError
-        rendered = [entry if isinstance(entry, str) else item(entry) for entry in entries]
-        return f"<{name}><li>{'</li><li>'.join(rendered)}</li></{name}>" if rendered else ""
 
-    def item(entry: object) -> str:
-        if not isinstance(entry, dict):
-            return _html(entry)
-        if not entry.keys() <= {"content", "text", "items", "meta", "checked", "id"}:
-            raise OddShapeError
-        checked = entry.get("checked", at(entry, "meta.checked"))
-        box = "" if checked is None else "☑ " if checked else "☐ "
-        return box + _html(entry.get("content")) + _html(entry.get("text")) + items(entry.get("items"))
+def _items(stored: object, name: str) -> str:
+    entries = stored if isinstance(stored, list) else as_list(stored)
+    if stored and not entries:
+        raise OddShapeError
+    rendered = [entry if isinstance(entry, str) else _item(entry, name) for entry in entries]
+    return f"<{name}><li>{'</li><li>'.join(rendered)}</li></{name}>" if rendered else ""
 
-    return items(data.get("items"))
+
+def _item(entry: object, name: str) -> str:
+    if not isinstance(entry, dict):
+        return _html(entry)
+    if not entry.keys() <= {"content", "text", "items", "meta", "checked", "id"}:
+        raise OddShapeError
+    checked = entry.get("checked", at(entry, "meta.checked"))
+    box = "" if checked is None else "☑ " if checked else "☐ "
+    return box + _html(entry.get("content")) + _html(entry.get("text")) + _items(entry.get("items"), name)
 
 
 def _table(data: Data) -> str:

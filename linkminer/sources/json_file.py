@@ -36,15 +36,14 @@ def records(data: bytes, name: str, stem: str, *, in_folder: bool = False) -> It
 
 def _records(data: bytes, name: str, stem: str) -> Iterator[Record]:
     try:
-        whole = msgspec.json.decode(data, type=Raw)
+        return records_in(data, name, stem)
     except msgspec.DecodeError:
         if _is_lines(data):
             return records_in_sequence(_lines(data, name), name)
-        values = [Raw(value) for value in lenient_json.strict_values(data.decode())]
+        values = lenient_json.strict_values(data.decode())
         if len(values) != 1:
-            return records_in_sequence([(f"record {n}", value) for n, value in enumerate(values, 1)], name)
-        whole = values[0]
-    return records_in(whole, name, stem)
+            return records_in_sequence([(f"record {n}", Raw(value)) for n, value in enumerate(values, 1)], name)
+        return records_in(values[0], name, stem)
 
 
 def _is_lines(data: bytes) -> bool:

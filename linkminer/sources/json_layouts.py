@@ -24,13 +24,12 @@ _NAMING = frozenset(IDS + SUBJECTS + DATES)
 _SAMPLE = 5  # records looked at to learn an export's layout
 
 
-def records_in(whole: Raw, name: str, stem: str) -> Iterator[Record]:
-    """The records of a file that is one JSON value."""
-    if _opening(whole) == b"[":
-        items = _array(whole)
-        if not _is_content(items):
-            return records_in_sequence(_numbered(items), name)
-    elif fields := _fields(whole):
+def records_in(data: bytes, name: str, stem: str) -> Iterator[Record]:
+    """The records of a file that is one strict JSON value. Raises msgspec.DecodeError at once if it is not."""
+    whole, top = Raw(data), msgspec.json.decode(data, type=list[Raw] | Fields | str)
+    if isinstance(top, list) and not _is_content(top):
+        return records_in_sequence(_numbered(top), name)
+    if isinstance(top, dict) and (fields := top):
         if "documents" in fields and _is_typed(_fields(next(iter(_items(fields["documents"])), Raw(b"0")))):
             return records_in_sequence([("", whole)], name)
         if _string(_fields(fields.get("meta")).get("app")).lower() == "firefoo" and "data" in fields:

@@ -1,0 +1,80 @@
+"""The rows of each table that apply to one host, looked up once for all its addresses."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from linkminer.addresses.housekeeping import HOUSEKEEPING
+from linkminer.addresses.kinds import KINDS, KindRule
+from linkminer.addresses.merge import RESPELLINGS, Respelling, key_host
+from linkminer.addresses.parameters import BY_SITE, SiteParameters
+from linkminer.addresses.shapes import Matcher, Shape, Table, any_of, domains_of
+from linkminer.addresses.sites import bare_host, public_site
+from linkminer.addresses.trackers import TRACKERS
+from linkminer.addresses.wrappers import WRAPPERS, Wrapper
+from linkminer.settings import Settings
+
+_PORT = re.compile(r":\d+$")
+
+
+class Rules(Struct, gc=False):
+    is_special: Matcher | None
+    """Matches wherever one of this host's own housekeeping, wrapper or tracker rows does."""
+    housekeeping: Sequence[Shape]
+    wrappers: Sequence[Wrapper]
+    trackers: Sequence[Shape]
+    parameters: Sequence[SiteParameters]
+    respellings: Sequence[Respelling]
+    kinds: Sequence[KindRule]
+
+
+class Host(Struct, gc=False):
+    name: str
+    """Without port, closing dot or `www.`."""
+    site: str
+    key: str
+    is_public: bool
+    rules: Rules
+
+
+class Hosts(dict[str, Host]):
+    """By host and port, each filled in on first use."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._trackers = Table(*TRACKERS.rows, *(Shape(host) for host in settings.trackers))
+        self._parameters = Table(
+            *BY_SITE.rows,
+            *(SiteParameters(host, strip=name) for host, name in map(_host_and_name, settings.strip)),
+            *(SiteParameters(host, keep=name) for host, name in map(_host_and_name, settings.keep)),
+        )
+        self._special: Table[Shape] = Table(*HOUSEKEEPING.rows, *WRAPPERS.rows, *self._trackers.rows)
+        self._all = Table(*self._special.rows, *self._parameters.rows, *RESPELLINGS.rows, *KINDS.rows)
+        self._ordinary = self._rules_for("", "")
+        self.is_special_anywhere = any_of(self._special.for_any_host)
+        """Matches wherever a housekeeping, wrapper or tracker row for any host does. Few addresses do."""
+
+    def __missing__(self, host: str) -> Host:
+        name, port = bare_host(host), _PORT.search(host)
+        key, site = key_host(name, port[0] if port else ""), public_site(name)
+        rules = self._rules_for(name, key) if key != name or self._all.naming(domains_of(name)) else self._ordinary
+        self[host] = found = Host(name, site or name, key, bool(site), rules)
+        return found
+
+    def _rules_for(self, name: str, key: str) -> Rules:
+        special = self._special.naming(domains_of(name))
+        return Rules(
+            any_of(special) if special else None,
+            HOUSEKEEPING.for_host(name),
+            WRAPPERS.for_host(name),
+            self._trackers.for_host(name),
+            self._parameters.for_host(name),
+            RESPELLINGS.naming([key]),
+            KINDS.for_host(name),
+        )
+
+
+def _host_and_name(setting: str) -> tuple[str, str]:
+    """`example.com?from` is the parameter `from` on that site, and `from` is the same anywhere."""
+    host, _, name = setting.lower().rpartition("?")
+    return re.sub(r"[^\w.-]", "", re.sub(r"^(\w+://)?(www\.)?", "", host)), name
