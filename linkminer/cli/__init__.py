@@ -7,18 +7,20 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
-from linkminer.cli import mine, render
 from linkminer.cli.display import say
 from linkminer.errors import LinkminerError
 
 # Without rich's panels, which would triple the time that --help takes.
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(mine.mine)
-app.command()(render.render)
+for _name in ("mine", "render", "seen", "check", "copy", "serve"):
+    if find_spec(f"{__name__}.{_name}"):
+        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
 
 
 def _show_version(is_asked: bool) -> None:
