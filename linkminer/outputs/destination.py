@@ -14,8 +14,15 @@ from linkminer.sources import is_firestore, is_web
 from linkminer.tables import TableName
 
 # A file's ending, and the module in this package whose `write(table, file)` makes it.
-TABLE_FORMATS = {".csv": "csv_table"}
+TABLE_FORMATS = {
+    ".csv": "csv_table",
+    ".json": "json_table",
+    ".jsonl": "jsonl_table",
+    ".xml": "xml_table",
+    ".xlsx": "xlsx_table",
+}
 
+# A page is made by the module of its name, with `write(library, file)`.
 Content = TableName | Literal["report", "bookmarks"]
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import BinaryIO
 
 from msgspec import Struct
 
 from linkminer.errors import OutputError
 from linkminer.firestore.location import Location
 from linkminer.library import Library
+from linkminer.outputs import csv_table
 from linkminer.outputs.atomic import StagedFiles
 from linkminer.outputs.destination import TABLE_FORMATS, Destination, require_whole_archive
 from linkminer.settings import Settings
@@ -44,31 +44,27 @@ def write_all(
     with StagedFiles() as staged:
         # Files first, since they can still be taken back if Firestore fails. Standard output cannot be at all.
         for output in sorted(outputs, key=lambda one: (one.target is None, isinstance(one.target, Location))):
-            content, target = output.content, output.target
             on_progress(f"Writing {output.name}")
-            rows = len(library.tallies) if content == "report" or content == "bookmarks" else len(table(content))
-            written[output] = Written(output, rows)
-            if isinstance(target, Location):
-                from linkminer.outputs.collection import write_collection
-
-                assert content == "links" or content == "domains"
-                written[output].notes = write_collection(library, table(content), target, settings, on_progress)
-            elif settings.dry_run:
-                continue
-            elif target is None:
-                from linkminer.outputs import csv_table
-
-                assert content != "report" and content != "bookmarks"
-                csv_table.write_to_stream(table(content), sys.stdout)
-            else:
-                with staged.open(target) as file:
-                    _write_file(library, output, table, file)
+            content, target = output.content, output.target
+            subject = library if content == "report" or content == "bookmarks" else table(content)
+            written[output] = Written(output, len(subject if isinstance(subject, Table) else library.tallies))
+            if isinstance(target, Path):
+                if not settings.dry_run:
+                    module = TABLE_FORMATS[Path(output.name).suffix.lower()] if isinstance(subject, Table) else content
+                    with staged.open(target) as file:
+                        import_module(f"linkminer.outputs.{module}").write(subject, file)
+            elif isinstance(subject, Table):  # a page goes nowhere but to a file
+                written[output].notes = _send(library, subject, target, settings, on_progress)
     return [written[output] for output in outputs]
 
 
-def _write_file(library: Library, output: Destination, table: Callable[[TableName], Table], file: BinaryIO) -> None:
-    if output.content == "report" or output.content == "bookmarks":
-        import_module(f"linkminer.outputs.{output.content}").write(library, file)
-    else:
-        module = TABLE_FORMATS[Path(output.name).suffix.lower()]
-        import_module(f"linkminer.outputs.{module}").write(table(output.content), file)
+def _send(
+    library: Library, table: Table, target: Location | None, settings: Settings, on_progress: Callable[[str], None]
+) -> list[str]:
+    if target:
+        from linkminer.outputs.collection import write_collection
+
+        return write_collection(library, table, target, settings, on_progress)
+    if not settings.dry_run:
+        csv_table.write_to_stream(table, sys.stdout)
+    return []
