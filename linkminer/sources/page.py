@@ -1,5 +1,6 @@
 """A saved or fetched HTML page as an issue."""
 
+import logging
 import re
 from collections.abc import Iterator
 
@@ -15,14 +16,13 @@ from linkminer.sources.reading import heading_of
 _ELEMENT_ABOUT_THE_PAGE = re.compile(r"<(?:meta|base|time)\b[^<>]*>|<(title|h1)\b.{0,2000}?</\1>", re.I | re.S)
 _DATE_NAMES = ("article:published_time", "datepublished", "date", "dc.date", "dcterms.created", "pubdate")
 
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # or it prints a line for each empty page
+
 
 def read(record: Record, settings: Settings) -> Issue:
     html = page_text(record.payload)
     soup = facts_in(html)
-    meta = {
-        str(tag.get("property") or tag.get("name") or tag.get("itemprop")).lower(): str(tag.get("content", ""))
-        for tag in soup.select("meta")[::-1]
-    }
+    meta = meta_in(soup)
     titles = [tag.get_text() for name in ("title", "h1") for tag in soup.select(name, limit=1)]
     subject = next((title for title in (meta.get("og:title", ""), *titles) if title.strip()), "")
     blocks = [Block("html", html)]
@@ -31,7 +31,9 @@ def read(record: Record, settings: Settings) -> Issue:
     return Issue(heading, blocks, base_of(soup, record.address, settings))
 
 
-def page_text(data: bytes, charset: str | None = None) -> str:
+def page_text(data: bytes, charset: str | None = None, *, is_cut: bool = False) -> str:
+    if is_cut:  # half of a character at the end would discredit the encoding
+        data = data[: data.rfind(b"<")]
     decoded = UnicodeDammit(data, [charset] if charset else [], user_encodings=["utf-8"], is_html=True)
     return whole_characters(decoded.unicode_markup or "")
 
@@ -41,6 +43,16 @@ def facts_in(html: str) -> BeautifulSoup:
     uncommented = re.sub(r"<!--.*?(?:-->|$)", "", html, flags=re.S)
     elements = "".join(found[0] for found in _ELEMENT_ABOUT_THE_PAGE.finditer(uncommented))
     return BeautifulSoup(f"<html>{elements}", "lxml")
+
+
+def meta_in(soup: BeautifulSoup) -> dict[str, str]:
+    """The content of the first `<meta>` of each name."""
+    return {
+        str(tag[naming]).lower(): str(tag.get("content", ""))
+        for tag in soup.find_all("meta")[::-1]
+        for naming in ("property", "name", "itemprop", "http-equiv")
+        if tag.has_attr(naming)
+    }
 
 
 def base_of(soup: BeautifulSoup, address: str, settings: Settings) -> str:

@@ -1,0 +1,1 @@
+"""Verdicts on links, and fields from their pages."""

@@ -1,0 +1,59 @@
+"""What a fetched page says of itself, read without building a soup of all of it."""
+
+import re
+from html import unescape
+
+from msgspec import Struct
+
+from linkminer.fetch import Reply
+from linkminer.sources.page import facts_in, meta_in, page_text
+
+_SHORT_PAGE = 1200  # characters of text; a notice is shorter, and an article longer
+_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|svg|template|title)\b.*?(?:</\1\s*>|\Z)|<[^<>]*>", re.I | re.S)
+_REFRESH = re.compile(r"""\s*\d[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
+
+
+class Outline(Struct):
+    html: str = ""
+    title: str = ""
+    heading: str = ""
+    description: str = ""
+    short_text: str | None = None
+    """All its words, where it has few."""
+    refresh: str = ""
+    """Where a `<meta>` sends the browser next, as written."""
+
+
+def outline_of(reply: Reply) -> Outline:
+    if not reply.is_page:
+        return Outline()
+    html = page_text(reply.body, reply.charset, is_cut=reply.is_cut)
+    soup = facts_in(html)
+    meta = meta_in(soup)
+    title, heading = (tag.get_text() if (tag := soup.find(name)) else "" for name in ("title", "h1"))
+    descriptions = (meta.get(name, "") for name in ("description", "og:description", "twitter:description"))
+    refresh = _REFRESH.match(meta.get("refresh", ""))
+    return Outline(
+        html,
+        tidy(title) or tidy(meta.get("og:title", "")),
+        tidy(heading),
+        next(filter(None, map(tidy, descriptions)), ""),
+        _short_text(html),
+        refresh[1].strip() if refresh else "",
+    )
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _short_text(html: str) -> str | None:
+    pieces, length, position = [], 0, 0
+    for markup in _MARKUP.finditer(f"{html}<>"):
+        if words := tidy(html[position : markup.start()]):
+            pieces.append(words)
+            length += len(words)
+            if length > _SHORT_PAGE:
+                return None
+        position = markup.end()
+    return unescape(" ".join(pieces))

@@ -1,0 +1,119 @@
+"""Visiting many addresses, each once. Every host has a queue of its own, so none waits behind another."""
+
+import asyncio
+from collections import Counter, defaultdict, deque
+from collections.abc import Awaitable, Callable, Hashable
+from time import monotonic
+from typing import Generic, TypeVar
+
+from linkminer.fetch.fetcher import Fetcher
+from linkminer.fetch.pacing import CONNECTIONS_PER_HOST
+from linkminer.fetch.reply import host_of
+
+HOSTS_AT_ONCE = 256
+
+Job = TypeVar("Job")
+
+
+class Crawler(Generic[Job]):
+    """`visit(url, job)` fetches one address and deals with it. It may `add` more. An error in it ends the run."""
+
+    def __init__(self, fetcher: Fetcher, visit: Callable[[str, Job], Awaitable[None]]) -> None:
+        self._fetcher, self._visit = fetcher, visit
+        self.done = 0
+        self._known: set[Hashable] = set()
+        self._queues: defaultdict[str, deque[tuple[str, Job, int | None]]] = defaultdict(deque)
+        self._left: Counter[str] = Counter()
+        self._visitors: dict[str, int] = {}
+        """By host, for the hosts being visited."""
+        self._waiting_hosts: dict[str, None] = {}
+        self._deeper: defaultdict[int, list[tuple[str, Job]]] = defaultdict(list)
+        self._depth = self._left_at_depth = 0
+        self._tasks: asyncio.TaskGroup | None = None
+        self._started = monotonic()
+
+    @property
+    def total(self) -> int:
+        return len(self._known)
+
+    def add(self, url: str, job: Job, *, depth: int | None = None, key: Hashable = None) -> bool:
+        """False where the key, by default the address without its fragment, was added before.
+
+        Pages with a `depth` are visited level by level, so that each is met first by its shortest path.
+        """
+        key = url.partition("#")[0] if key is None else key
+        if key in self._known:
+            return False
+        self._known.add(key)
+        self._left[host_of(url)] += 1
+        if depth is not None and depth > self._depth:
+            self._deeper[depth].append((url, job))
+            self._descend()
+        else:
+            self._queue(url, job, depth)
+        return True
+
+    async def run(self) -> None:
+        """Until nothing is left."""
+        self._started = monotonic()
+        # The longest queue decides when the run ends, so it starts first.
+        self._waiting_hosts = dict.fromkeys(sorted(self._waiting_hosts, key=self._left.__getitem__, reverse=True))
+        try:
+            async with asyncio.TaskGroup() as self._tasks:
+                self._open_hosts()
+        except BaseExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+        finally:
+            self._tasks = None
+
+    def seconds_left(self) -> float:
+        """For what is known so far: the slowest host's queue at its pace, or all of them at the speed so far."""
+        paces = self._fetcher.paces
+        paced = (paces[host].seconds_to_turn() + (left - 1) * paces[host].interval for host, left in self._left.items())
+        at_speed = (self.total - self.done) * (monotonic() - self._started) / self.done if self.done > 100 else 0
+        return max(at_speed, max(paced, default=0))
+
+    def _queue(self, url: str, job: Job, depth: int | None) -> None:
+        host = host_of(url)
+        self._queues[host].append((url, job, depth))
+        self._left_at_depth += depth is not None
+        if host in self._visitors:
+            self._staff(host)
+        else:
+            self._waiting_hosts[host] = None
+            self._open_hosts()
+
+    def _descend(self) -> None:
+        if self._deeper and not self._left_at_depth:
+            self._depth = min(self._deeper)
+            for url, job in self._deeper.pop(self._depth):
+                self._queue(url, job, self._depth)
+
+    def _open_hosts(self) -> None:
+        while self._tasks and self._waiting_hosts and len(self._visitors) < HOSTS_AT_ONCE:
+            host = next(iter(self._waiting_hosts))
+            del self._waiting_hosts[host]
+            self._visitors[host] = 0
+            self._staff(host)
+
+    def _staff(self, host: str) -> None:
+        assert self._tasks
+        for _ in range(min(len(self._queues[host]), CONNECTIONS_PER_HOST - self._visitors[host])):
+            self._visitors[host] += 1
+            self._tasks.create_task(self._work(host))
+
+    async def _work(self, host: str) -> None:
+        queue = self._queues[host]
+        while queue:
+            url, job, depth = queue.popleft()
+            await self._visit(url, job)
+            self.done += 1
+            self._left[host] -= 1
+            if not self._left[host]:
+                del self._left[host]
+            self._left_at_depth -= depth is not None
+            self._descend()
+        self._visitors[host] -= 1
+        if not self._visitors[host]:
+            del self._visitors[host], self._queues[host]
+            self._open_hosts()

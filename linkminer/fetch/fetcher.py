@@ -1,0 +1,124 @@
+"""Fetching an address politely: hop by hop, each one judged, allowed by robots.txt, paced and retried."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from string import punctuation
+from typing import Self
+from urllib.parse import quote
+
+from ada_url import join_url
+from aiohttp import CookieJar
+
+from linkminer.addresses.cleaner import Cleaner
+from linkminer.addresses.parse import Address, parse
+from linkminer.fetch import retries
+from linkminer.fetch.guard import Guard
+from linkminer.fetch.pacing import Pace
+from linkminer.fetch.reply import Redirect, Reply, host_of
+from linkminer.fetch.robots import ROBOTS_BYTES, Robots
+from linkminer.fetch.transport import REDIRECTS, Cap, Transport
+from linkminer.settings import Settings
+
+MOST_REDIRECTS = 10
+
+
+class Fetcher:
+    """Use as `async with Fetcher(settings) as fetcher`. Any number of tasks may share one."""
+
+    def __init__(self, settings: Settings, typed: Iterable[str] = ()) -> None:
+        """`typed` are the sources as the user gave them. The hosts of web addresses among them may be private."""
+        self._typed = set(filter(None, map(_requested_as, (one for one in typed if "://" in one))))
+        self._guard = Guard(allow_private=settings.allow_private, typed=self._typed)
+        self._timeout = settings.timeout
+        self._cleaner = Cleaner(Settings(allow_private=True))
+        self._robots: dict[str, asyncio.Task[Robots]] = {}
+        self.paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(1 / settings.rate))
+        """By host."""
+
+    async def __aenter__(self) -> Self:
+        self._transport = Transport(self._guard, self._timeout)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._robots.values():
+            task.cancel()
+        await self._transport.close()
+
+    async def get(self, url: str, most_bytes: Cap, *, stop_at: Callable[[str], bool] = lambda _: False) -> Reply:
+        """Never raises for what an address or a server does. `stop_at` sees each redirect's target first."""
+        return await self._follow(url, most_bytes, stop_at, obeys_robots=True)
+
+    async def resolves(self, name: str) -> bool:
+        """Does DNS know this name now? Nothing is sent to the host."""
+        try:
+            return bool(await asyncio.wait_for(self._guard.look_up(name), self._timeout))
+        except OSError:
+            return False
+
+    async def _follow(self, target: str, cap: Cap, stop_at: Callable[[str], bool], *, obeys_robots: bool) -> Reply:
+        redirects: list[Redirect] = []
+        cookies = CookieJar(unsafe=True)  # some sites redirect until their cookie comes back; it lasts one fetch
+        while True:
+            url = _requested_as(target)
+            if not url:
+                reply = Reply(url=target, fault="not-web", detail="not a web address")
+            elif url not in self._typed and self._cleaner.clean(url).reason == "housekeeping":
+                reply = Reply(url=url, fault="housekeeping", detail="a sign-in, sharing or subscription address")
+            elif redirects and stop_at(target):
+                reply = Reply(url=url, fault="stopped", detail="not followed further")
+            elif sum(earlier.url == url for earlier in redirects) > 1:
+                reply = Reply(url=url, fault="too-many-redirects", detail="a redirect loop")
+            elif len(redirects) > MOST_REDIRECTS:
+                reply = Reply(url=url, fault="too-many-redirects", detail=f"more than {MOST_REDIRECTS} redirects")
+            else:
+                refusal = (await self._robots_for(url)).refusal(url) if obeys_robots else None
+                reply = refusal or await self._request(url, cap, cookies)
+            if reply.status not in REDIRECTS or "location" not in reply.headers:
+                reply.redirects = tuple(redirects)
+                return reply
+            target = _target(url, reply.headers["location"])
+            redirects.append(Redirect(url, reply.status, target))
+
+    async def _request(self, url: str, cap: Cap, cookies: CookieJar) -> Reply:
+        pace, tries = self.paces[host_of(url)], 0
+        reply = Reply(url=url, fault="told-to-wait", detail="the site asks for no more requests for now")
+        while True:
+            async with pace.turn() as is_open:
+                if not is_open:
+                    return reply
+                reply = await self._transport.get(url, cap, cookies)
+            tries += 1
+            if rest := retries.rest_asked(reply, tries):
+                pace.pause(rest)
+            elif reply.status:
+                pace.answered()
+            if tries >= retries.tries_for(reply):
+                return reply
+            await asyncio.sleep(retries.backoff(tries))
+
+    async def _robots_for(self, url: str) -> Robots:
+        origin = "/".join(url.split("/", 3)[:3])
+        task = self._robots.get(origin)
+        if task is None or (task.done() and task.result().is_stale):
+            task = self._robots[origin] = asyncio.create_task(self._read_robots(origin))
+        return await asyncio.shield(task)  # others wait for it too
+
+    async def _read_robots(self, origin: str) -> Robots:
+        robots = Robots(await self._follow(f"{origin}/robots.txt", ROBOTS_BYTES, lambda _: False, obeys_robots=False))
+        pace = self.paces[host_of(origin)]
+        pace.interval = max(pace.interval, robots.crawl_delay)
+        return robots
+
+
+def _requested_as(url: str) -> str:
+    """Serialised, without password or fragment. Empty for what is not a web address."""
+    address = parse(url, guess_host=False)
+    return str(address).partition("#")[0] if isinstance(address, Address) else ""
+
+
+def _target(url: str, location: str) -> str:
+    try:
+        return join_url(url, quote(location, safe=punctuation + " ", errors="surrogateescape"))
+    except ValueError:
+        return ""

@@ -1,0 +1,50 @@
+"""When one host may next be asked."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from time import monotonic
+
+CONNECTIONS_PER_HOST = 8
+LONGEST_WAIT = 120  # seconds that a host may keep us waiting without one good answer between
+
+
+class Pace:
+    def __init__(self, interval: float) -> None:
+        self.interval = interval
+        """Seconds between the starts of two requests."""
+        self._last_start = self._paused_until = float("-inf")
+        self._paused_since: float | None = None
+        self._queue = asyncio.Lock()
+        self._connections = asyncio.Semaphore(CONNECTIONS_PER_HOST)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[bool]:
+        """Wait for a request's turn. Gives False, at once, while the host wants a longer rest than we wait for."""
+        async with self._connections:
+            async with self._queue:
+                while not (is_closed := self._is_closed()) and (wait := self.seconds_to_turn()) > 0:
+                    await asyncio.sleep(min(wait, 1))  # an answer may lengthen the pause meanwhile
+                if not is_closed:
+                    self._last_start = monotonic()
+            yield not is_closed
+
+    def seconds_to_turn(self) -> float:
+        return (
+            0 if self._is_closed() else max(0, max(self._last_start + self.interval, self._paused_until) - monotonic())
+        )
+
+    def pause(self, seconds: float) -> None:
+        """The host asked for a rest."""
+        if self._paused_since is None or monotonic() - self._paused_until > LONGEST_WAIT:
+            self._paused_since = monotonic()
+        self._paused_until = max(self._paused_until, monotonic() + seconds)
+
+    def answered(self) -> None:
+        if monotonic() >= self._paused_until:
+            self._paused_since = None
+
+    def _is_closed(self) -> bool:
+        if self._paused_since is None or monotonic() >= self._paused_until:
+            return False
+        return self._paused_until - self._paused_since > LONGEST_WAIT + 1

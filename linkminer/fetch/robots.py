@@ -1,0 +1,46 @@
+"""What the answer to a request for robots.txt means, by RFC 9309."""
+
+from time import monotonic
+
+from protego import Protego
+
+from linkminer.fetch.reply import Reply
+from linkminer.fetch.transport import AGENT
+
+ROBOTS_BYTES = 512 << 10
+LONGEST_CRAWL_DELAY = 30.0
+_KEPT_SECONDS = 24 * 3600
+_FAILURE_KEPT_SECONDS = 60
+
+
+class Robots:
+    def __init__(self, reply: Reply) -> None:
+        self._failure = _failure_in(reply)
+        self._expiry = monotonic() + (_FAILURE_KEPT_SECONDS if self._failure else _KEPT_SECONDS)
+        whole_lines = reply.body.rpartition(b"\n")[0] if reply.is_cut else reply.body
+        self._rules = Protego.parse(whole_lines.decode("utf-8-sig", "replace") if reply.is_success else "")
+
+    @property
+    def is_stale(self) -> bool:
+        return monotonic() > self._expiry
+
+    @property
+    def crawl_delay(self) -> float:
+        delay = self._rules.crawl_delay(AGENT) or 0
+        return min(delay, LONGEST_CRAWL_DELAY) if delay > 0 else 0
+
+    def refusal(self, url: str) -> Reply | None:
+        """The reply that stands in for an address that may not be requested."""
+        if failure := self._failure:
+            return Reply(url=url, fault=failure.fault, detail=failure.detail)
+        if self._rules.can_fetch(url, AGENT):
+            return None
+        return Reply(url=url, fault="disallowed", detail="robots.txt disallows it")
+
+
+def _failure_in(reply: Reply) -> Reply | None:
+    if (reply.status or 0) >= 500:
+        return Reply(url=reply.url, fault="robots-failed", detail=f"the site answers {reply.outcome} for robots.txt")
+    # A host that cannot be reached fails its pages in the same way. One that redirects is there, and has no rules.
+    is_hosts_own = reply.fault and (not reply.redirects or reply.fault in ("timeout", "told-to-wait"))
+    return reply if is_hosts_own else None

@@ -1,0 +1,153 @@
+"""One GET, with caps on time and size. aiohttp's errors become faults here, and nowhere else."""
+
+import asyncio
+import os
+import socket
+import ssl
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.metadata import version
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from yarl import URL
+
+from linkminer.errors import SettingsError
+from linkminer.fetch.guard import Guard, PrivateAddressError
+from linkminer.fetch.reply import Fault, Reply, is_page_type
+from linkminer.lenient_json import whole_characters
+
+AGENT = "linkminer"
+REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_LONGEST_HEADER = 1 << 16  # security policies outgrow aiohttp's 8 KiB
+_OPEN_FILES = 10_000
+_NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
+
+Cap = int | Callable[[str], int]
+"""The most bytes to read of a body, or a function from its content type to that."""
+
+
+class Transport:
+    def __init__(self, guard: Guard, timeout: float) -> None:
+        self._guard, self._timeout = guard, timeout
+        self._proxies = _proxies()
+        _allow_many_sockets()
+        self._direct = _session(guard)
+        self._by_proxy = _session(None)  # the proxy is the user's own, and is most often private
+
+    async def close(self) -> None:
+        await self._direct.close()
+        await self._by_proxy.close()
+        await self._guard.close()
+
+    async def get(self, url: str, cap: Cap, cookies: aiohttp.CookieJar) -> Reply:
+        reply = Reply(url=url)
+        try:
+            address = URL(url, encoded=True)
+            proxy = self._proxies.get(address.scheme)
+            if proxy and proxy_bypass(address.raw_authority):
+                proxy = None
+            await self._guard.admit(address, is_proxied=bool(proxy))
+            send = (self._by_proxy if proxy else self._direct).get
+            async with (
+                asyncio.timeout(self._timeout),
+                send(address, proxy=proxy, allow_redirects=False, cookies=cookies.filter_cookies(address)) as response,
+            ):
+                _read_head(response, reply)
+                if response.status in REDIRECTS and "location" in reply.headers:
+                    cookies.update_cookies(response.cookies, address)
+                else:
+                    await _read_body(response, reply, cap if isinstance(cap, int) else cap(reply.content_type))
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError, ValueError) as error:
+            if (reply.status or 0) < 400:  # an error's status is the answer, whatever becomes of its body
+                reply.fault, reply.detail = self._fault(error)
+        return reply
+
+    def _fault(self, error: Exception) -> tuple[Fault, str]:
+        cause = error.os_error if isinstance(error, aiohttp.ClientConnectorDNSError) else error
+        match cause:
+            case PrivateAddressError():
+                return "private", "a private address, which is requested only with --allow-private"
+            case aiohttp.ClientProxyConnectionError():
+                return "connection", "the proxy cannot be reached"
+            case aiohttp.ClientHttpProxyError():
+                return "connection", f"the proxy answers {cause.status}"
+            case socket.gaierror() if self._is_about_proxy(error):
+                return "connection", "the proxy's name cannot be looked up"
+            case socket.gaierror() if cause.errno in _NO_SUCH_NAME:
+                return "no-such-name", "the name does not exist"
+            case socket.gaierror():
+                return "dns", "the name could not be looked up"
+            case TimeoutError():
+                return "timeout", f"no complete answer in {self._timeout:g} s"
+            case aiohttp.ClientConnectorCertificateError():
+                return "tls", f"TLS: {getattr(cause.certificate_error, 'verify_message', 'bad certificate')}"
+            case aiohttp.ClientSSLError() | ssl.SSLError():
+                return "tls", "TLS: the handshake failed"
+            case OSError(errno=int(number)):
+                return "connection", os.strerror(number).lower()
+            case aiohttp.ClientConnectionError() | aiohttp.ClientPayloadError():
+                return "connection", "the answer broke off"
+        return "connection", "the answer is not valid HTTP"
+
+    def _is_about_proxy(self, error: Exception) -> bool:
+        return any(proxy.raw_host == getattr(error, "host", None) for proxy in self._proxies.values())
+
+
+def _session(resolver: Guard | None) -> aiohttp.ClientSession:
+    # Not `trust_env`, which would also send the passwords in ~/.netrc.
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, resolver=resolver, ttl_dns_cache=300, keepalive_timeout=5),
+        headers={
+            "User-Agent": f"{AGENT}/{version('newsletter-linkminer')} (checks and keeps a newsletter's links)",
+            "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",
+        },
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(),
+        max_line_size=_LONGEST_HEADER,
+        max_field_size=_LONGEST_HEADER,
+    )
+
+
+def _read_head(response: aiohttp.ClientResponse, reply: Reply) -> None:
+    reply.status = response.status
+    reply.headers = {name.lower(): value for name, value in response.headers.items()}
+    reply.content_type = whole_characters(reply.headers.get("content-type", "")).partition(";")[0].strip().lower()
+    reply.charset = whole_characters(response.charset or "")
+
+
+async def _read_body(response: aiohttp.ClientResponse, reply: Reply, most: int) -> None:
+    is_text = reply.content_type.startswith("text/") or is_page_type(reply.content_type) or not reply.content_type
+    if not is_text and (not most or (response.content_length or 0) > most):
+        reply.is_cut = True
+        return
+    body = bytearray()
+    while len(body) <= most and (chunk := await response.content.read(1 << 18)):
+        body += chunk
+    reply.body, reply.is_cut = bytes(body[:most]), len(body) > most
+
+
+def _proxies() -> dict[str, URL]:
+    named, proxies = getproxies(), {}
+    for scheme in ("http", "https"):
+        variable = scheme if scheme in named else "all"
+        if typed := named.get(variable):
+            with suppress(ValueError):
+                proxy = URL(typed if "://" in typed else f"http://{typed}")
+                if proxy.scheme in ("http", "https") and proxy.raw_host:
+                    proxies[scheme] = proxy
+                    continue
+            raise SettingsError(f"{variable.upper()}_PROXY is not an HTTP proxy. Set it to http://HOST:PORT.")
+    return proxies
+
+
+def _allow_many_sockets() -> None:
+    """The usual limit of 256 or 1,024 open files would turn a wide crawl into false failures."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < _OPEN_FILES:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES), hard))
