@@ -56,7 +56,7 @@ class Miner:
             if could_be_footer and is_footer_text(text, anchor.sentence, is_tracker=not link or link.kind == "short"):
                 cleaned, link = _HOUSEKEEPING, None
             if "/" in text or "@" in text or "=" in text:
-                text = self._without_recipient(text, anchor.original, cleaned)
+                text = scrubbed(text, self._shown_as)
             found = Mention(link, text, anchor.is_card) if link else Skip(cleaned.reason, text, lead=cleaned.lead)
             if self._in_full:
                 found.section = self._section(anchor.heading or section)
@@ -66,16 +66,9 @@ class Miner:
             else:
                 mined.skips.append(found)
 
-    def _without_recipient(self, text: str, original: str, cleaned: Cleaned) -> str:
-        if text == original.strip() and "." not in text.partition("?")[0].rpartition("//")[2].partition("/")[0]:
-            return cleaned.link.url if cleaned.link else ""  # the address itself, and with no host to know it by
-        return scrubbed(text, self._shown_as)
-
-    def _shown_as(self, typed: str) -> str | None:
-        link = self._unfiltered.clean(typed if "://" in typed[:8] else f"https://{typed}").link
-        if link is None:
-            return None
-        return link.url if "://" in typed[:8] else link.url.partition("://")[2]
+    def _shown_as(self, address: str) -> str | None:
+        link = self._cleaner.clean(address).link or self._unfiltered.clean(address).link
+        return link.url if link else None
 
     @cached_property
     def _unfiltered(self) -> Cleaner:

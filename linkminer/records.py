@@ -48,7 +48,7 @@ class Heading(Struct, array_like=True, gc=False, frozen=True):
     time: str
     """ISO 8601 in UTC, or empty."""
     digest: str
-    """Of the subject, day and content: equal for two copies of one issue."""
+    """Of the subject, time and content: equal for two copies of one issue."""
     has_own_id: bool
 
     @property

@@ -146,6 +146,8 @@ def _check_rules(table: str, rules: dict[str, Any], origin: str) -> None:
     for name, rule in rules.items():
         keys = rule if isinstance(rule, dict) else {}
         for key in keys:
+            if key in Settings.__struct_fields__ and key not in (*shape.__struct_fields__, "links"):
+                raise ValueError(f"{key} has slipped into [{table}.{name}]; move it above the first [table]")
             _require_known(key, shape.__struct_fields__, f"{origin}[{table}.{name}]: ")
         if not any(key in keys for key in needed):
             raise ValueError(f"[{table}.{name}] needs `{needed[0]} = ...` or `{needed[1]} = ...`")

@@ -76,3 +76,19 @@ def require(tool, how_to_get_it):
     if not tool:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(how_to_get_it)
     return tool
+
+
+def cases(name):
+    """The rows of a JSON Lines file in tests/data."""
+    return [json.loads(line) for line in (ROOT / "tests" / "data" / name).read_bytes().splitlines()]
+
+
+def mined(*records, **options):
+    """The library of an archive of these records, through the Python API."""
+    import linkminer
+
+    return linkminer.mine(save(list(records)), **options)
+
+
+def column(library, table, name):
+    return library.table(table).columns[name]

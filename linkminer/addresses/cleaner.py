@@ -47,6 +47,7 @@ class Cleaner:
 
     def _clean(self, address: Address) -> Cleaned:
         form: Form = "relative" if address.is_relative else "absolute"
+        was_wrapped = False
         for _ in range(MAX_ROUNDS):
             host = self._hosts[address.host]
             rules, target = host.rules, address.path + address.query
@@ -55,25 +56,26 @@ class Cleaner:
                 if isinstance(inner, str):
                     return Cleaned(None, inner, form, str(address) if inner == "tracker" else "")
                 if inner is not address:
-                    address = inner
+                    address, was_wrapped = inner, True
                     continue
             if address.query or "=" in target or "=" in address.fragment:
                 bare = stripped(address, rules.parameters)
                 if bare != address:
                     address = bare
                     continue
+            if ("@" in target or "%40" in target) and is_personal_page(
+                host.name, address.path, was_wrapped=was_wrapped
+            ):
+                return Cleaned(None, "housekeeping", form)
             return self._describe(address, target, host, form)
         return Cleaned(None, "tracker", form, str(address))
 
     def _describe(self, address: Address, target: str, host: Host, form: Form) -> Cleaned:
         url = str(address)
-        has_escapes = "%" in url
-        if (has_escapes or "{" in url or "|" in url) and merge_tag_in(url):
+        if ("%" in url or "{" in url or "|" in url) and merge_tag_in(url):
             return Cleaned(None, "malformed", form)
         if not (host.is_public or self._settings.allow_private):
             return Cleaned(None, "private", form)
-        if (has_escapes or "@" in target) and is_personal_page(host.name, address.path):
-            return Cleaned(None, "housekeeping", form)
         key = merge_key(address, host.key, host.rules.respellings)
         rule = first_match(host.rules.kinds, target)
         kind = rule.kind if rule else "page"

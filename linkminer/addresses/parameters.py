@@ -56,7 +56,7 @@ BY_SITE = Table(
     SiteParameters("medium.com", strip="source"),
     SiteParameters("mailchi.mp campaign-archive\\d?.com list-manage\\d?.com", strip="e"),
     SiteParameters(f"eventbrite.{COUNTRY}", strip="aff"),
-    SiteParameters("meetup.com", strip="recid recsource searchid eventorigin _xtd"),
+    SiteParameters("meetup.com", strip="recid recsource searchid eventorigin _xtd _af _af_eid"),
     SiteParameters("greenhouse.io", strip="gh_src"),
     SiteParameters("nytimes.com", strip="smid emc nl regi_id segment_id instance_id user_id campaign_id"),
     SiteParameters("github.com", strip="tab=readme-ov-file notification_referrer_id email_source email_token"),
@@ -87,7 +87,12 @@ def names_reader(name: str, raw_value: str) -> bool:
     value = unquote(unquote(raw_value))
     if _NAMES_A_READER.fullmatch(name) and (merge_tag_in(value) or _is_encoded_email(value)):
         return True
-    return "@" in value and "/" not in value and bool(EMAIL.search(value)) and not _NAMES_A_PAGE.fullmatch(name)
+    return "@" in value and any(map(is_email, EMAIL.findall(value))) and not _NAMES_A_PAGE.fullmatch(name)
+
+
+def is_email(text: str) -> bool:
+    """As reader@example.com is, and logo@2x.png is not."""
+    return bool(EMAIL.fullmatch(text)) and has_public_suffix(text.rpartition("@")[2].lower())
 
 
 def names_referring_site(name: str, raw_value: str) -> bool:
@@ -101,6 +106,6 @@ def names_referring_site(name: str, raw_value: str) -> bool:
 
 def _is_encoded_email(value: str) -> bool:
     try:
-        return bool(EMAIL.fullmatch(base64.urlsafe_b64decode(value + "==").decode()))
+        return is_email(base64.urlsafe_b64decode(value + "==").decode())
     except ValueError:
         return False

@@ -14,6 +14,7 @@ MAX_LENGTH = 100_000
 # Only ever applied to ada's output, in which each delimiter means one thing.
 _SERIALISED = re.compile(r"(https?)://(?:[^/@]*+@|)([^/]+)([^?#]*)([^#]*)(.*)")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:", re.I)
+_MISTYPED_SCHEME = re.compile(r"[htps]{3,8}://", re.I)
 _TYPED_HOST = re.compile(r"((?:[\w-]{1,63}\.)+[\w-]{1,63}|localhost(?=:))(:\d+)?([/?#]|$)", re.I)
 _TYPED_EMAIL = re.compile(r"(?:http://)?[^\s@/:]+@[\w.-]+\.[a-z]{2,}(\?subject=.*)?|https?://mailto:.*", re.I)
 _MERGE_TAG = re.compile(
@@ -57,7 +58,7 @@ def parse(found: str, base: str = "", *, guess_host: bool = True) -> Address | R
             href = normalize_url(f"https://{text}")
         elif _SCHEME.match(text):
             if not text.lower().startswith(("http:", "https:")):
-                return "not-web"
+                return "malformed" if _MISTYPED_SCHEME.match(text) else "not-web"
             href = normalize_url(text)
         elif merge_tag_in(text.partition("?")[0]):
             return "malformed"

@@ -4,22 +4,36 @@ import re
 from collections.abc import Callable
 from urllib.parse import unquote
 
-from linkminer.addresses.parameters import EMAIL
+from linkminer.addresses.parameters import EMAIL, is_email
+from linkminer.addresses.parse import parse
 from linkminer.addresses.sites import has_public_suffix
 
 # Here something shaped like an email address is a message id, a list, a calendar or a public handle.
 _PUBLISHES_ADDRESSES = re.compile(
     r"lore\.|lists?[./]|archive|inbox|groups\.|calendar|patch|marc\.info|gmane|lkml|thread|/(?:msg|mid|message)|/[cum]/"
 )
-_ADDRESS_IN_TEXT = re.compile(r"(?<![\w.@-])(https?://(?:[^\s/]*@)?)?((?:[\w-]+\.)+[\w-]+)(?::\d+)?(?:[/?#]\S*)?", re.I)
+_ABOUT_AN_ACCOUNT = re.compile(
+    r"^/[^/]+(?:@|%40)|/[eru]/|/(?:profile|user|subscri|member|account|reader|e?mail|confirm|verify|manage|pref|refer"
+    r"|invite|survey|feedback|vote|poll|rsvp)",
+    re.I,
+)
+_ADDRESS_IN_TEXT = re.compile(
+    r"https?://(?:[^\s/]*@)?(?P<host>[^\s/?#]+)\S*"
+    r"|(?<![\w.@:-])(?:(?!mailto)\w{1,64}:[^\s/@]{1,64}@)?(?P<bare_host>(?:[\w-]+\.)+[\w-]+)(?::\d+)?(?:[/?#]\S*)?",
+    re.I,
+)
+_QUERY = re.compile(r"\?[\w-]+=\S+")
 _CLOSING = ".,;:!)]}\"'…”’"
 
 
-def is_personal_page(host: str, path: str) -> bool:
-    """Is one whole segment of the path an email address, as in `/profile/reader@example.com`?"""
-    emails = filter(EMAIL.fullmatch, unquote(path).split("/"))
-    is_any_real = any(has_public_suffix(email.rpartition("@")[2].lower()) for email in emails)
-    return is_any_real and not _PUBLISHES_ADDRESSES.search(host + path)
+def is_personal_page(host: str, path: str, *, was_wrapped: bool) -> bool:
+    """Is one whole segment of the path a reader's email address, as in `/profile/reader@example.com`?
+
+    Wikis and forums name pages that way too, so it takes a tracker around it or a word about accounts.
+    """
+    if not (was_wrapped or _ABOUT_AN_ACCOUNT.search(path)):
+        return False
+    return any(map(is_email, unquote(path).split("/"))) and not _PUBLISHES_ADDRESSES.search(host + path)
 
 
 def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
@@ -27,19 +41,27 @@ def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
 
     `shown_as` gives an address's clean form, or None where only its host may be shown.
     """
+    if not ("@" in text or "=" in text or ("/" in text and ("." in text or ":" in text))):
+        return text
+    pieces, position = [], 0
+    for found in _ADDRESS_IN_TEXT.finditer(text):
+        typed, bare_host = found[0].rstrip(_CLOSING), found["bare_host"]
+        if bare_host and (typed == bare_host or not has_public_suffix(bare_host.lower())):
+            continue
+        address = f"https://{typed}" if bare_host else typed
+        shown = shown_as(address)
+        if shown is None:
+            shown = bare_host or found["host"].rstrip(_CLOSING)
+        elif shown == address or ("@" not in typed and shown == str(parse(address))):
+            shown = typed
+        elif bare_host:
+            shown = shown.partition("://")[2]
+        pieces += [_masked(text[position : found.start()]), shown]
+        position = found.start() + len(typed)
+    return "".join(pieces) + _masked(text[position:])
 
-    def replace(found: re.Match[str]) -> str:
-        typed = found[0].rstrip(_CLOSING)
-        if typed == found[2] or not (found[1] or has_public_suffix(found[2].lower())):
-            return found[0]
-        return (shown_as(typed) or found[2]) + found[0][len(typed) :]
 
-    if "." in text and ("/" in text or "=" in text):
-        text = _ADDRESS_IN_TEXT.sub(replace, text)
-    if "@" in text:
-        text = " ".join(word if "://" in word else EMAIL.sub(_masked, word) for word in text.split(" "))
-    return text
-
-
-def _masked(email: re.Match[str]) -> str:
-    return "[email]" if has_public_suffix(email[0].rpartition("@")[2].lower()) else email[0]
+def _masked(text: str) -> str:
+    """Words that are no whole address: without their email addresses, or the query of a relative link."""
+    text = _QUERY.sub("?…", text)
+    return EMAIL.sub(lambda found: "[email]" if is_email(found[0]) else found[0], text)

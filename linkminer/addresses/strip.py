@@ -6,9 +6,9 @@ from urllib.parse import quote, unquote
 
 from linkminer.addresses.parameters import (
     AMAZON_PRODUCT,
-    EMAIL,
     EVERYWHERE,
     SiteParameters,
+    is_email,
     names_reader,
     names_referring_site,
 )
@@ -51,12 +51,13 @@ def _cut(text: str, is_unwanted: Unwanted, depth: int = 0) -> str:
     opener = ""  # the separator of a removed pair that opened a list, which the next pair inherits
     for separator, pair in _PAIR.findall(text):
         name, equals, value = pair.partition("=")
-        is_bare_email = not equals and separator != "#" and EMAIL.fullmatch(unquote(name))
+        value = _without_reader(value, depth)
+        is_bare_email = not equals and separator != "#" and is_email(unquote(name))
         if is_bare_email or (equals and is_unwanted(name.lower().removeprefix("amp;"), value)):
             if not opener and (not kept or (separator == "?" and text[0] == "#")):
                 opener = separator
         elif pair or not opener:
-            kept.append((opener or separator) + name + equals + _without_reader(value, depth))
+            kept.append((opener or separator) + name + equals + value)
             opener = ""
     result = "".join(kept)
     return result if result == text else result.rstrip("?&#")

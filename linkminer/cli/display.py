@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from linkminer.terminal import printable
 
 
 def say(line: str = "") -> None:
-    print(printable(line), file=sys.stderr)
+    with suppress(BrokenPipeError):
+        print(printable(line), file=sys.stderr)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

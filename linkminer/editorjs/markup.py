@@ -1,12 +1,28 @@
 """The pieces of HTML that every block is made of."""
 
 import re
+from functools import cache
 from html import escape, unescape
 
 from linkminer.anchors import CARD_MARK
 
 # Only with the semicolon: in `?a=1&copy=2` there is no entity.
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{1,7}|#x[0-9a-f]{1,6});", re.I)
+# After one of these a parser reads the rest as text or comment, until something closes it.
+_RUNAWAY = re.compile(r"<(!--|title|textarea|script|style|xmp|plaintext|iframe|noembed|noframes)")
+
+
+def contained(html: str) -> str:
+    """Markup joined from several fields, in which a stray `<title>` or `<!--` in one cannot swallow the rest."""
+    if not _RUNAWAY.search(html):
+        return html
+    last_closer = cache(html.rfind)
+
+    def tame(opener: re.Match[str]) -> str:
+        is_closed = last_closer("-->" if opener[1] == "!--" else f"</{opener[1]}") > opener.start()
+        return opener[0] if is_closed else f"&lt;{opener[1]}"
+
+    return _RUNAWAY.sub(tame, html)
 
 
 def inline(value: object) -> str:

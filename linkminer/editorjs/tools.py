@@ -10,7 +10,7 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
-from linkminer.editorjs.markup import at, decoded, first, inline, link, picture, plain, tag
+from linkminer.editorjs.markup import at, contained, decoded, first, inline, link, picture, plain, tag
 from linkminer.editorjs.stored_forms import as_list, is_block, unstringified
 from linkminer.players import page_of_frame, page_of_script
 
@@ -46,7 +46,7 @@ def _header(data: Data) -> str:
 
 
 def _list(data: Data) -> str:
-    return _items(data.get("items"), "ol" if data.get("style") == "ordered" else "ul")
+    return contained(_items(data.get("items"), "ol" if data.get("style") == "ordered" else "ul"))
 
 
 def _items(stored: object, name: str) -> str:
@@ -78,7 +78,7 @@ def _table(data: Data) -> str:
     for number, row in enumerate(rows):
         name = "th" if number == 0 and data.get("withHeadings") else "td"
         html.append(tag("tr", "".join(f"<{name}>{_html(cell)}</{name}>" for cell in _cells(row))))
-    return tag("table", "".join(html))
+    return contained(tag("table", "".join(html)))
 
 
 def _cells(row: object) -> list[Any]:
@@ -187,7 +187,11 @@ _TOOLS = (
     Tool("codebox", _code_box, "code language theme"),
     Tool("raw rawtool html", lambda data: _html(data.get("html")), "html"),
     Tool("delimiter divider", lambda _: "<hr>"),
-    Tool("image simpleimage inlineimage", _image, "file url src caption link href unsplash"),
+    Tool(
+        "image simpleimage inlineimage",
+        lambda data: _image(data) + _gallery({"items": data.get("items")}),  # the carousel's README calls it image
+        "file url src caption link href unsplash items",
+    ),
     Tool("gallery carousel imagegallery mediagallery imageslideshow", _gallery, "files urls images items caption"),
     Tool("video audio", _media, "file url source src caption"),
     Tool("embed youtubeembed youtube", _embed, "source url link embed caption service"),

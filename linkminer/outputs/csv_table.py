@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO, TextIO
 
+from linkminer.errors import OutputError
 from linkminer.tables import COUNT_COLUMNS, DATE_COLUMNS, Table
 from linkminer.terminal import printable
 
@@ -20,8 +21,13 @@ def write(table: Table, file: BinaryIO) -> None:
 def write_to_stream(table: Table, stream: TextIO) -> None:
     if hasattr(stream, "reconfigure"):
         stream.reconfigure(encoding="utf-8")
-    for lines in _lines(table):
-        print("\n".join(map(printable, lines) if stream.isatty() else lines), file=stream, flush=True)
+    try:
+        for lines in _lines(table):
+            print("\n".join(map(printable, lines) if stream.isatty() else lines), file=stream, flush=True)
+    except BrokenPipeError:
+        pass  # `head` has what it wanted
+    except OSError as error:
+        raise OutputError(f"Standard output cannot be written: {error.strerror}. Check where it leads.") from None
 
 
 def _lines(table: Table) -> Iterator[Iterable[str]]:

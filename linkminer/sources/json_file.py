@@ -37,7 +37,7 @@ def records(data: bytes, name: str, stem: str, *, in_folder: bool = False) -> It
 def _records(data: bytes, name: str, stem: str) -> Iterator[Record]:
     try:
         return records_in(data, name, stem)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         if _is_lines(data):
             return records_in_sequence(_lines(data, name), name)
         values = lenient_json.strict_values(data.decode())

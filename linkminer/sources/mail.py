@@ -2,6 +2,7 @@
 
 import email
 import mailbox
+import re
 from collections.abc import Iterator
 from contextlib import closing
 from email.errors import CloseBoundaryNotFoundDefect, MessageError
@@ -18,11 +19,27 @@ from linkminer.settings import Settings
 from linkminer.sources.page import base_of, facts_in, first_time, page_text
 from linkminer.sources.reading import heading_of
 
+_OPENS_MESSAGE = re.compile(rb"From .*\n[A-Za-z][\w-]*:(?!//)")
+
 
 def mailbox_records(path: Path, name: str) -> Iterator[Record]:
     with closing(mailbox.mbox(path, create=False)) as box:
-        for number, key in enumerate(box.iterkeys(), 1):
-            yield Record("mail", box.get_bytes(key), f"{name}, message {number}")
+        parts: list[bytes] = []
+        number = 0
+        for key in box.iterkeys():
+            part = box.get_bytes(key, from_=True)
+            # Not every program escapes a line of text that begins with "From ". A real message has headers next.
+            if parts and _OPENS_MESSAGE.match(part):
+                number += 1
+                yield _message(parts, name, number)
+                parts = []
+            parts.append(part)
+        if parts:
+            yield _message(parts, name, number + 1)
+
+
+def _message(parts: list[bytes], name: str, number: int) -> Record:
+    return Record("mail", b"\n".join(parts).partition(b"\n")[2], f"{name}, message {number}")
 
 
 def read(record: Record, settings: Settings) -> Issue | None:

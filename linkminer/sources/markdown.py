@@ -1,10 +1,13 @@
 """A Markdown file, with or without front matter, as an issue."""
 
 import re
+import tomllib
 from html import unescape
+from typing import Any
 
 import frontmatter
 import yaml
+from frontmatter.default_handlers import BaseHandler
 from markdown_it import MarkdownIt
 
 from linkminer.errors import DamagedRecordError
@@ -25,12 +28,22 @@ class _AsWritten(MarkdownIt):
         return True
 
 
+class _Toml(BaseHandler):
+    """Hugo's and Zola's front matter. The library's own handler needs a package that Python has made needless."""
+
+    FM_BOUNDARY = re.compile(r"^\+{3,}\s*$", re.M)
+
+    def load(self, fm: str) -> dict[str, Any]:
+        return tomllib.loads(fm)
+
+
 _markdown = _AsWritten("commonmark").enable(["table", "strikethrough"])
 
 
 def read(record: Record, settings: Settings) -> Issue:
     try:
-        fields, body = frontmatter.parse(page_text(record.payload))
+        text = page_text(record.payload).lstrip()
+        fields, body = frontmatter.parse(text, handler=_Toml() if text.startswith("+++") else None)
     except (yaml.YAMLError, ValueError, TypeError) as error:
         cause = " ".join(str(error).split())
         raise DamagedRecordError(f"its front matter cannot be read ({cause}); quote any value with a colon") from None
