@@ -5,7 +5,8 @@ BIN := .venv/bin
 
 demo: .venv/installed
 	@mkdir -p demo
-	$(BIN)/linkminer mine fixtures/emails.json --exclude my-site.com -o demo/links.csv --domains demo/domains.csv
+	$(BIN)/linkminer mine fixtures/emails.json --exclude my-site.com -o demo/links.csv --domains demo/domains.csv \
+		--report demo/report.html
 	@echo && head -n 6 demo/domains.csv
 
 demo-firestore: .venv/installed
