@@ -6,6 +6,7 @@ import typer
 
 from linkminer.cli import account
 from linkminer.cli import options as opt
+from linkminer.cli import web_options as web
 from linkminer.cli.display import progress
 
 
@@ -26,6 +27,9 @@ def mine(
     base_url: opt.BaseUrl = None,
     form: opt.Form = None,
     allow_private: opt.AllowPrivate = None,
+    depth: web.Depth = None,
+    rate: web.Rate = None,
+    timeout: web.Timeout = None,
     collection: opt.Collection = None,
     subject_field: opt.SubjectField = None,
     date_field: opt.DateField = None,

@@ -7,6 +7,7 @@ import typer
 
 from linkminer.cli import account
 from linkminer.cli import options as opt
+from linkminer.cli import web_options as web
 from linkminer.cli.display import counted, progress, say
 
 
@@ -16,6 +17,9 @@ def render(
     since: opt.Since = None,
     until: opt.Until = None,
     base_url: opt.BaseUrl = None,
+    depth: web.Depth = None,
+    rate: web.Rate = None,
+    timeout: web.Timeout = None,
     collection: opt.Collection = None,
     subject_field: opt.SubjectField = None,
     date_field: opt.DateField = None,

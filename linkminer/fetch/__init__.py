@@ -8,5 +8,17 @@ from linkminer.fetch.crawler import Crawler
 from linkminer.fetch.fetcher import Fetcher
 from linkminer.fetch.reply import Fault, Redirect, Reply, host_of, is_page_type
 from linkminer.fetch.state import Shelf, StateFile
+from linkminer.fetch.transport import pages_up_to
 
-__all__ = ["Crawler", "Fault", "Fetcher", "Redirect", "Reply", "Shelf", "StateFile", "host_of", "is_page_type"]
+__all__ = [
+    "Crawler",
+    "Fault",
+    "Fetcher",
+    "Redirect",
+    "Reply",
+    "Shelf",
+    "StateFile",
+    "host_of",
+    "is_page_type",
+    "pages_up_to",
+]

@@ -1,7 +1,6 @@
 """Fetching an address politely: hop by hop, each one judged, allowed by robots.txt, paced and retried."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from string import punctuation
 from typing import Self
@@ -14,10 +13,10 @@ from linkminer.addresses.cleaner import Cleaner
 from linkminer.addresses.parse import Address, parse
 from linkminer.fetch import retries
 from linkminer.fetch.guard import Guard
-from linkminer.fetch.pacing import Pace
-from linkminer.fetch.reply import Redirect, Reply, host_of
+from linkminer.fetch.pacing import Paces
+from linkminer.fetch.reply import Fault, Redirect, Reply, host_of
 from linkminer.fetch.robots import ROBOTS_BYTES, Robots
-from linkminer.fetch.transport import REDIRECTS, Cap, Transport
+from linkminer.fetch.transport import NO_SUCH_NAME, REDIRECTS, Cap, Transport
 from linkminer.settings import Settings
 
 MOST_REDIRECTS = 10
@@ -33,8 +32,7 @@ class Fetcher:
         self._timeout = settings.timeout
         self._cleaner = Cleaner(Settings(allow_private=True))
         self._robots: dict[str, asyncio.Task[Robots]] = {}
-        self.paces: defaultdict[str, Pace] = defaultdict(lambda: Pace(1 / settings.rate))
-        """By host."""
+        self.paces = Paces(1 / settings.rate)
 
     async def __aenter__(self) -> Self:
         self._transport = Transport(self._guard, self._timeout)
@@ -49,12 +47,13 @@ class Fetcher:
         """Never raises for what an address or a server does. `stop_at` sees each redirect's target first."""
         return await self._follow(url, most_bytes, stop_at, obeys_robots=True)
 
-    async def resolves(self, name: str) -> bool:
-        """Does DNS know this name now? Nothing is sent to the host."""
+    async def look_up(self, name: str) -> Fault | None:
+        """None where DNS knows the name now. Nothing is sent to the host."""
         try:
-            return bool(await asyncio.wait_for(self._guard.look_up(name), self._timeout))
-        except OSError:
-            return False
+            await asyncio.wait_for(self._guard.look_up(name), self._timeout)
+        except OSError as error:
+            return "no-such-name" if error.errno in NO_SUCH_NAME else "dns"
+        return None
 
     async def _follow(self, target: str, cap: Cap, stop_at: Callable[[str], bool], *, obeys_robots: bool) -> Reply:
         redirects: list[Redirect] = []

@@ -8,12 +8,16 @@ from time import monotonic
 CONNECTIONS_PER_HOST = 8
 LONGEST_WAIT = 120  # seconds that a host may keep us waiting without one good answer between
 
+# By host, for the whole process: reading a source and then checking its links takes two fetchers, one after the other.
+_last_starts: dict[str, float] = {}
+
 
 class Pace:
-    def __init__(self, interval: float) -> None:
+    def __init__(self, host: str, interval: float) -> None:
+        self._host = host
         self.interval = interval
         """Seconds between the starts of two requests."""
-        self._last_start = self._paused_until = float("-inf")
+        self._paused_until = float("-inf")
         self._paused_since: float | None = None
         self._queue = asyncio.Lock()
         self._connections = asyncio.Semaphore(CONNECTIONS_PER_HOST)
@@ -26,13 +30,12 @@ class Pace:
                 while not (is_closed := self._is_closed()) and (wait := self.seconds_to_turn()) > 0:
                     await asyncio.sleep(min(wait, 1))  # an answer may lengthen the pause meanwhile
                 if not is_closed:
-                    self._last_start = monotonic()
+                    _last_starts[self._host] = monotonic()
             yield not is_closed
 
     def seconds_to_turn(self) -> float:
-        return (
-            0 if self._is_closed() else max(0, max(self._last_start + self.interval, self._paused_until) - monotonic())
-        )
+        due = max(_last_starts.get(self._host, float("-inf")) + self.interval, self._paused_until)
+        return 0 if self._is_closed() else max(0, due - monotonic())
 
     def pause(self, seconds: float) -> None:
         """The host asked for a rest."""
@@ -48,3 +51,13 @@ class Pace:
         if self._paused_since is None or monotonic() >= self._paused_until:
             return False
         return self._paused_until - self._paused_since > LONGEST_WAIT + 1
+
+
+class Paces(dict[str, Pace]):
+    """By host, each made on first use."""
+
+    def __init__(self, interval: float) -> None:
+        self._interval = interval
+
+    def __missing__(self, host: str) -> Pace:
+        return self.setdefault(host, Pace(host, self._interval))

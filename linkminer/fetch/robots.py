@@ -39,7 +39,7 @@ class Robots:
 
 
 def _failure_in(reply: Reply) -> Reply | None:
-    if (reply.status or 0) >= 500:
+    if 500 <= (reply.status or 0) < 600:
         return Reply(url=reply.url, fault="robots-failed", detail=f"the site answers {reply.outcome} for robots.txt")
     # A host that cannot be reached fails its pages in the same way. One that redirects is there, and has no rules.
     is_hosts_own = reply.fault and (not reply.redirects or reply.fault in ("timeout", "told-to-wait"))

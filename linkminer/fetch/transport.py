@@ -22,10 +22,15 @@ AGENT = "linkminer"
 REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _LONGEST_HEADER = 1 << 16  # security policies outgrow aiohttp's 8 KiB
 _OPEN_FILES = 10_000
-_NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
+NO_SUCH_NAME = (socket.EAI_NONAME, getattr(socket, "EAI_NODATA", socket.EAI_NONAME))
 
 Cap = int | Callable[[str], int]
 """The most bytes to read of a body, or a function from its content type to that."""
+
+
+def pages_up_to(most_bytes: int) -> Cap:
+    """Read a web page's body, and no other file's."""
+    return lambda content_type: most_bytes if is_page_type(content_type) or not content_type else 0
 
 
 class Transport:
@@ -75,7 +80,7 @@ class Transport:
                 return "connection", f"the proxy answers {cause.status}"
             case socket.gaierror() if self._is_about_proxy(error):
                 return "connection", "the proxy's name cannot be looked up"
-            case socket.gaierror() if cause.errno in _NO_SUCH_NAME:
+            case socket.gaierror() if cause.errno in NO_SUCH_NAME:
                 return "no-such-name", "the name does not exist"
             case socket.gaierror():
                 return "dns", "the name could not be looked up"

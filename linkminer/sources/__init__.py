@@ -20,6 +20,10 @@ def records_of(source: str, settings: Settings, summary: Summary) -> Iterator[Re
         from linkminer.sources import live
 
         return live.records(source, settings)
+    if is_web(source):
+        from linkminer.sources import web
+
+        return web.records(source, settings, summary)
     from linkminer.sources import collections, files
 
     return collections.chosen(files.records(source, summary), source, settings.collection, summary)

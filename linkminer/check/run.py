@@ -1,0 +1,179 @@
+"""The job of `check`, top to bottom: follow the leads, visit the links, merge, and add the columns."""
+
+import asyncio
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from linkminer.addresses.cleaner import Cleaned, Cleaner
+from linkminer.check.columns import add_columns
+from linkminer.check.fields import Field
+from linkminer.check.leads import Destination, called_unsubscribe, follow, leads_in
+from linkminer.check.merging import merged
+from linkminer.check.names import settle_names
+from linkminer.check.notebook import Notebook, page_of
+from linkminer.check.visit import Visit, visit_from
+from linkminer.fetch import Crawler, Fetcher, Reply, host_of, pages_up_to
+from linkminer.library import Library
+
+PAGE_BYTES = 2 << 20
+_CONSENT_PAGE = re.compile(r"https?://(?:consent|guce|myprivacy)\.")
+
+Errand = Callable[[str], Awaitable[None]]
+
+
+class Progress(Struct):
+    done: int
+    total: int
+    seconds_left: float
+
+
+class Checked(Struct):
+    library: Library
+    """Merged, and with the added columns."""
+    reused: int
+    """Links whose verdict comes from the state file."""
+    resolved: int
+    """Trackers and short links."""
+    unresolved: Counter[str]
+    """Likewise, by verdict."""
+    is_network_down: bool
+
+
+class Checker:
+    def __init__(self, library: Library, fields: Sequence[Field], notebook: Notebook) -> None:
+        self._library, self._fields, self._notebook = library, fields, notebook
+        settings = library.settings
+        self._filter = Cleaner(replace(settings, form=None))
+        self._cleaner = Cleaner(replace(settings, form=None, exclude=(), only=(), allow_private=True))
+        self._fetcher = Fetcher(settings, library.sources)
+        self._crawler: Crawler[Errand] = Crawler(self._fetcher, lambda url, errand: errand(url))
+        self._reader = ThreadPoolExecutor(1)
+        self._on_failure: Callable[[str, Visit], None] = lambda *_: None
+        self._leads = dict.fromkeys(leads_in(library))
+        self._plan()
+
+    def progress(self) -> Progress:
+        return Progress(self._crawler.done, self._crawler.total, self._crawler.seconds_left())
+
+    def run(self, on_progress: Callable[[Progress], None], on_failure: Callable[[str, Visit], None]) -> Checked:
+        """`on_failure` gets an address that is safe to show."""
+        self._on_failure = on_failure
+        with _quick_thread_switches(), self._reader:
+            return asyncio.run(self._run(on_progress))
+
+    def as_known(self) -> Library:
+        """The library, merged by what is known of its leads so far."""
+        resolved = {lead: found for lead in self._leads if (found := self._resolution(lead))}
+        return merged(self._library, resolved)
+
+    def _plan(self) -> None:
+        for url in called_unsubscribe(self._library, self._cleaner):
+            self._notebook.visits[page_of(url)] = Visit("blocked", time.time(), "an issue calls it an unsubscribe link")
+        for lead in self._leads:
+            known = None if self._library.settings.fresh else self._notebook.destination_of(lead)
+            if known:
+                self._plan_destination(known)
+            elif not self._notebook.has_visited(lead):
+                self._crawler.add(lead, self._follow)
+        for row in self._library.rows:
+            if row.link.kind != "short":
+                self._plan_visit(row.link.url)
+
+    def _plan_destination(self, destination: Destination) -> None:
+        link = self._filter.clean(destination.url).link if destination.url else None
+        if link and link.key not in self._library.tallies:
+            self._plan_visit(link.url)
+
+    def _plan_visit(self, url: str) -> None:
+        if not self._notebook.has_visited(url):
+            self._crawler.add(page_of(url), self._visit, key=("visit", page_of(url)))
+
+    async def _run(self, on_progress: Callable[[Progress], None]) -> Checked:
+        async with self._fetcher:
+            ticker = asyncio.create_task(self._tick(on_progress))
+            await self._crawler.run()
+            library = self.as_known()
+            for row in library.rows:  # merging brings new addresses, and may change a row's spelling
+                self._plan_visit(row.link.url)
+            await self._crawler.run()
+            ticker.cancel()
+            settled, is_network_down = await settle_names(self._notebook.visits, self._fetcher)
+        for url, visit in settled.items():
+            self._notebook.note_visit(url, visit)
+            self._report(url, visit)
+        return self._checked(library, is_network_down)
+
+    async def _tick(self, on_progress: Callable[[Progress], None]) -> None:
+        while True:
+            on_progress(self.progress())
+            await asyncio.sleep(0.5)
+
+    async def _follow(self, lead: str) -> None:
+        found = await follow(lead, self._fetcher, self._cleaner)
+        if isinstance(found, Destination):
+            self._notebook.note_destination(lead, found)
+        # Under --fresh a tracker may have expired since it was first followed.
+        if destination := self._notebook.destination_of(lead):
+            self._plan_destination(destination)
+        elif isinstance(found, Reply):
+            await self._judge(lead, found)
+
+    async def _visit(self, url: str) -> None:
+        reply = await self._fetcher.get(
+            url, pages_up_to(PAGE_BYTES), stop_at=lambda target: bool(_CONSENT_PAGE.match(target))
+        )
+        await self._judge(url, reply)
+
+    async def _judge(self, url: str, reply: Reply) -> None:
+        loop = asyncio.get_running_loop()
+        visit = await loop.run_in_executor(self._reader, visit_from, reply, self._fields, self._cleaner)
+        self._notebook.note_visit(url, visit)
+        if not visit.unknown_name:
+            self._report(url, visit)
+
+    def _report(self, url: str, visit: Visit) -> None:
+        if visit.status not in ("ok", "moved"):
+            self._on_failure(url if self._cleaner.clean(url).link else f"a tracker on {host_of(url)}", visit)
+
+    def _resolution(self, lead: str) -> Cleaned | None:
+        destination = self._notebook.destination_of(lead)
+        if destination is None or not destination.url:
+            return Cleaned(reason=destination.reason) if destination else None
+        _, mark, fragment = ("" if "#" in destination.url else lead).partition("#")
+        cleaned = self._filter.clean(destination.url + mark + fragment)
+        link = cleaned.link
+        # An address that we don't know, and that only redirects, may be one more tracker with the reader's token.
+        if link and link.kind == "page" and link.key not in self._library.tallies:
+            visit = self._notebook.visits.get(page_of(link.url))
+            if visit and visit.status != "suspect" and visit.final_url not in ("", page_of(link.url)):
+                return self._filter.clean(visit.final_url)
+        return cleaned
+
+    def _checked(self, library: Library, is_network_down: bool) -> Checked:
+        visits, pages = self._notebook.visits, {key: page_of(row.link.url) for key, row in library.tallies.items()}
+        add_columns(library, {key: visits[page] for key, page in pages.items()}, self._fields)
+        failed = [visits[page_of(lead)] for lead in self._leads if not self._notebook.destination_of(lead)]
+        # --prune must not take a lead that failed today for a link that is gone.
+        library.has_followed = not any(visit.status in ("unreachable", "blocked") for visit in failed)
+        unresolved = Counter("without a redirect" if one.status in ("ok", "moved") else one.status for one in failed)
+        reused = sum(page in self._notebook.reused for page in pages.values())
+        return Checked(library, reused, len(self._leads) - len(failed), unresolved, is_network_down)
+
+
+@contextmanager
+def _quick_thread_switches() -> Iterator[None]:
+    """While a thread parses, the event loop waits this long after each system call. At 5 ms requests would time out."""
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(0.0001)
+    try:
+        yield
+    finally:
+        sys.setswitchinterval(usual)

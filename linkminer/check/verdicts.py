@@ -1,0 +1,50 @@
+"""A reply to a verdict. `dead` needs evidence; whatever merely keeps us from seeing the page has another name."""
+
+import re
+from typing import Literal
+
+from linkminer.addresses.cleaner import Cleaner
+from linkminer.check.outline import Outline
+from linkminer.check.signs import sign_in
+from linkminer.fetch import Fault, Reply
+
+Status = Literal["ok", "moved", "dead", "suspect", "blocked", "disallowed", "unreachable"]
+
+# Any other fault is `unreachable`. So is a missing name, until other names are seen to resolve.
+_BY_FAULT: dict[Fault, Status] = {
+    "disallowed": "disallowed",
+    "private": "blocked",
+    "housekeeping": "blocked",
+    "stopped": "blocked",
+    "told-to-wait": "blocked",
+}
+_INDEX_FILE = re.compile(r"/(?:index|default)\.\w{3,4}(?=\?|$)")
+
+
+def verdict_on(reply: Reply, page: Outline, cleaner: Cleaner) -> tuple[Status, str]:
+    """With its evidence. `cleaner` filters nothing."""
+    if reply.fault:
+        detail = "a consent page" if reply.fault == "stopped" else reply.detail
+        is_about_target = reply.redirects and reply.fault in ("private", "housekeeping", "stopped")
+        return _BY_FAULT.get(reply.fault, "unreachable"), f"it redirects to {detail}" if is_about_target else detail
+    sign, code = sign_in(reply, page), reply.status or 0
+    if sign and sign.kind == "bot-wall":
+        return "blocked", sign.evidence
+    if code in (404, 410):
+        return "dead", reply.outcome
+    if sign:
+        return "suspect", sign.evidence
+    if reply.is_success:
+        return ("moved", "a permanent redirect") if _has_moved(reply, cleaner) else ("ok", "")
+    is_refusal = (400 <= code < 500 and code not in (407, 408)) or code == 999  # LinkedIn's own
+    return "blocked" if is_refusal else "unreachable", reply.outcome
+
+
+def _has_moved(reply: Reply, cleaner: Cleaner) -> bool:
+    def page_of(url: str) -> str:
+        link = cleaner.clean(_INDEX_FILE.sub("/", url.partition("#")[0])).link
+        return link.key if link else url
+
+    # What follows a temporary redirect says nothing lasting about the first address.
+    home = next((hop.url for hop in reply.redirects if not hop.is_permanent), reply.url)
+    return page_of(reply.first_url) not in (page_of(home), page_of(reply.url))

@@ -1,0 +1,136 @@
+"""`linkminer check`."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import typer
+
+from linkminer.cli import account
+from linkminer.cli import options as opt
+from linkminer.cli import web_options as web
+from linkminer.cli.display import counted, progress, say
+from linkminer.errors import SettingsError
+
+if TYPE_CHECKING:
+    from linkminer.check.run import Checked, Checker, Progress
+    from linkminer.check.visit import Visit
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+def check(
+    sources: opt.Sources,
+    links: opt.Links = None,
+    domains: opt.Domains = None,
+    mentions: opt.Mentions = None,
+    skipped: opt.Skipped = None,
+    report: opt.Report = None,
+    bookmarks: opt.Bookmarks = None,
+    dry_run: opt.DryRun = None,
+    prune: opt.Prune = None,
+    rate: web.Rate = None,
+    timeout: web.Timeout = None,
+    state: web.State = None,
+    fresh: web.Fresh = None,
+    depth: web.Depth = None,
+    exclude: opt.Exclude = None,
+    only: opt.Only = None,
+    since: opt.Since = None,
+    until: opt.Until = None,
+    base_url: opt.BaseUrl = None,
+    form: opt.Form = None,
+    allow_private: opt.AllowPrivate = None,
+    collection: opt.Collection = None,
+    subject_field: opt.SubjectField = None,
+    date_field: opt.DateField = None,
+    credentials: opt.Credentials = None,
+    database: opt.Database = None,
+    workers: opt.Workers = None,
+    config: opt.Config = None,
+) -> None:
+    """Mine, then visit each link and say what became of it.
+
+    A link is ok, moved, dead, suspect, blocked, disallowed (by robots.txt) or unreachable. The exit status is 1 if one
+    is dead. A run that is stopped resumes from the state file.
+
+    Trackers and short links are followed to their destinations. Following a tracker counts as a click, by the reader
+    whom the issue was sent to. Unsubscribe links are never requested, and --dry-run visits no link.
+
+    \b
+    linkminer check export.json --exclude my-site.com -o links.csv --report report.html
+    """
+    settings = opt.settings_from(locals())
+    from linkminer.check.columns import fields_of
+    from linkminer.check.notebook import Notebook
+    from linkminer.check.run import Checker
+    from linkminer.fetch.state import DEFAULT_NAME, StateFile
+    from linkminer.outputs import destinations, write_all
+    from linkminer.outputs.destination import writable_file
+    from linkminer.pipeline import read_library
+
+    outputs, fields = destinations(settings, sources), fields_of(settings)
+    state_path = writable_file(settings.state or DEFAULT_NAME)
+    if any(output.target == state_path for output in outputs):
+        raise SettingsError(f"{settings.state} is both an output and the state file. Give each its own name.")
+    with progress("Reading") as show:
+        library = read_library(sources, settings, on_progress=lambda summary: show(account.reading_progress(summary)))
+        with StateFile(Path(":memory:") if settings.dry_run and not state_path.exists() else state_path) as stored:
+            checker = Checker(library, fields, Notebook(stored, fields, fresh=settings.fresh))
+            checked = _visit(checker, show, is_dry_run=settings.dry_run)
+            library = checked.library if checked else checker.as_known()
+        written = write_all(library, outputs, settings, show)
+    account.tell_reading(library.summary)
+    account.tell_links(library)
+    if checked:
+        _tell_verdicts(checked)
+    account.tell_written(written, is_dry_run=settings.dry_run)
+    has_dead = "dead" in library.added_columns.get("status", {}).values()
+    raise typer.Exit(account.DAMAGED_STATUS if library.summary.damaged else int(has_dead))
+
+
+def _visit(checker: "Checker", show: Callable[[str], None], *, is_dry_run: bool) -> "Checked | None":
+    plan, last_line = checker.progress(), time.monotonic()
+    if plan.total or is_dry_run:
+        addresses = counted(plan.total, "address", "addresses")
+        say(f"{'Would visit' if is_dry_run else 'Visiting'} {addresses}: at least {_duration(plan.seconds_left)}")
+
+    def on_progress(now: "Progress") -> None:
+        nonlocal last_line
+        line = f"Checking: {now.done:,} of {now.total:,}, about {_duration(now.seconds_left)} left"
+        show(line)
+        if not sys.stderr.isatty() and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
+            last_line = time.monotonic()
+            say(line)
+
+    def on_failure(address: str, visit: "Visit") -> None:
+        say(f"{visit.status}: {address} ({visit.evidence})")
+
+    return None if is_dry_run else checker.run(on_progress, on_failure)
+
+
+def _tell_verdicts(checked: "Checked") -> None:
+    from linkminer.check.verdicts import Status
+
+    counts = Counter(checked.library.added_columns["status"].values())
+    verdicts = ", ".join(f"{counts[status]:,} {status}" for status in get_args(Status) if counts[status])
+    say(f"Checked {counted(counts.total(), 'link')}" + (f": {verdicts}" if verdicts else ""))
+    if checked.reused:
+        say(f"  {counted(checked.reused, 'recent result')} reused; --fresh visits everything again")
+    if checked.resolved:
+        say(f"  trackers and short links resolved: {checked.resolved:,}")
+    if checked.unresolved:
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in sorted(checked.unresolved.items()))
+        say(f"  trackers and short links not resolved: {causes}")
+    if checked.is_network_down:
+        say("  No name resolved, so the network seems down. Run this again when it is back.")
+
+
+def _duration(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60:,} h {minutes % 60} min"

@@ -1,0 +1,147 @@
+"""A web address as a source: that page, and the pages of its site within `--depth` links, each as an issue."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from queue import SimpleQueue
+from threading import Event, Thread
+
+from msgspec.structs import replace
+
+from linkminer.addresses.cleaner import Cleaner
+from linkminer.errors import SourceError
+from linkminer.fetch import Crawler, Fetcher, Reply, host_of, pages_up_to
+from linkminer.mining import Miner
+from linkminer.records import Link, MinedIssue, Record
+from linkminer.settings import Settings
+from linkminer.sources.limits import MIB
+from linkminer.sources.page import page_text
+from linkminer.summary import Summary
+
+MOST_PAGES = 2000
+PAGE_BYTES = 16 * MIB
+_TOO_LARGE = f"larger than the limit of {PAGE_BYTES // MIB} MiB for a web page"
+_REMEDY = "Check the address, or save the page from a browser and name the file"
+
+
+def records(source: str, settings: Settings, summary: Summary) -> Iterator[Record]:
+    """The crawl has its own thread, so that pages are mined as they come, and a caller's event loop is no bar."""
+    found: SimpleQueue[Record | Exception | None] = SimpleQueue()
+    is_over = Event()
+
+    def put(record: Record) -> None:
+        if is_over.is_set():
+            raise SourceError("Nobody is reading any more.")
+        found.put(record)
+
+    def crawl() -> None:
+        try:
+            asyncio.run(_Site(source, settings, put).read())
+            found.put(None)
+        except Exception as error:
+            found.put(error)
+
+    Thread(target=crawl, daemon=True).start()
+    try:
+        while (record := found.get()) is not None:
+            if isinstance(record, Exception):
+                raise record
+            if record.remark:
+                summary.remarks.setdefault(record.remark, []).append(record.place)
+            else:
+                yield record
+    finally:
+        is_over.set()
+
+
+class _Site:
+    def __init__(self, source: str, settings: Settings, put: Callable[[Record], None]) -> None:
+        self._source, self._settings, self._put = source, settings, put
+        # Filters choose among the links found, and not among the pages read.
+        unfiltered = replace(settings, exclude=(), only=(), form=None, since=None, until=None, allow_private=True)
+        self._cleaner, self._miner = Cleaner(unfiltered), Miner(unfiltered, in_full=False)
+        self._fetcher = Fetcher(settings, [source])
+        self._host = ""
+        self._claimed: set[str] = set()
+        """The pages read or about to be, by merge key."""
+        self._linked: set[Link] = set()
+
+    async def read(self) -> None:
+        async with self._fetcher:
+            await self._read_first()
+            crawler = Crawler(self._fetcher, self._read_linked)
+            for depth in range(1, self._settings.depth + 1):
+                linked, self._linked = sorted(self._linked, key=lambda link: link.url), set()
+                if not linked:
+                    break
+                for link in linked:
+                    if _page_key(link) in self._claimed:
+                        continue
+                    if crawler.total + 1 >= MOST_PAGES:
+                        await crawler.run()
+                        return self._stop_at_cap()
+                    self._claimed.add(_page_key(link))
+                    crawler.add(link.url, depth)
+                await crawler.run()
+        return None
+
+    async def _read_first(self) -> None:
+        reply, name = await self._fetcher.get(self._source, pages_up_to(PAGE_BYTES)), self._shown(self._source)
+        if not reply.is_success:
+            raise SourceError(f"{name}: {reply.outcome}. {_REMEDY}.")
+        if not reply.is_page:
+            kind = reply.content_type or "of no stated type"
+            raise SourceError(f"{name} is {kind}, not a web page. Download it, and name the file.")
+        if reply.is_cut:
+            raise SourceError(f"{name} is {_TOO_LARGE}. {_REMEDY}.")
+        self._claimed.update(self._key(url) for url in (self._source, reply.url))
+        self._host = _host_in(self._key(reply.url))
+        self._take(reply, 0)
+
+    async def _read_linked(self, url: str, depth: int) -> None:
+        own_key = self._key(url)
+
+        def is_not_ours(target: str) -> bool:
+            key = self._key(target)
+            return _host_in(key) != self._host or (key != own_key and key in self._claimed)
+
+        reply = await self._fetcher.get(url, pages_up_to(PAGE_BYTES), stop_at=is_not_ours)
+        if reply.fault in ("stopped", "housekeeping", "not-web") or (reply.is_success and not reply.is_page):
+            return
+        if reply.fault == "disallowed" or reply.status in (401, 403, 404, 410):
+            self._put(Record("page", b"", url, remark=f"not read ({reply.outcome})"))
+        elif reply.is_cut or not reply.is_success:  # an issue may be missing
+            self._put(Record("page", b"", url, damage=_TOO_LARGE if reply.is_success else reply.outcome))
+        elif not is_not_ours(reply.url):
+            self._claimed.add(self._key(reply.url))
+            self._take(reply, depth)
+
+    def _take(self, reply: Reply, depth: int) -> None:
+        # Named as a file is, so that one page at two addresses counts once.
+        name = self._shown(reply.url)
+        record = Record("page", page_text(reply.body, reply.charset).encode(), name, file_name=name, address=reply.url)
+        self._put(record)
+        if depth < self._settings.depth and isinstance(issue := self._miner.mine(record), MinedIssue):
+            self._linked.update(one.link for one in issue.mentions if _host_in(one.link.key) == self._host)
+
+    def _stop_at_cap(self) -> None:
+        name, cause = self._shown(self._source), f"stopped at the limit of {MOST_PAGES:,} pages"
+        if self._settings.prune:
+            raise SourceError(f"{name}: {cause}, so --prune would delete the links of the rest. Run without it.")
+        self._put(Record("page", b"", name, remark=f"{cause}; name the site's sections as sources to read the rest"))
+
+    def _key(self, url: str) -> str:
+        link = self._cleaner.clean(url).link
+        return _page_key(link) if link else ""
+
+    def _shown(self, url: str) -> str:
+        """Without password or recipient."""
+        link = self._cleaner.clean(url).link
+        return link.url if link else host_of(url) or url
+
+
+def _page_key(link: Link) -> str:
+    return link.key.partition("#")[0]
+
+
+def _host_in(key: str) -> str:
+    return key.partition("/")[0].partition("?")[0].partition("#")[0]
