@@ -12,6 +12,7 @@ import typer
 
 from linkminer.cli import account
 from linkminer.cli import options as opt
+from linkminer.cli import web_options as web
 from linkminer.cli.display import counted, progress, say
 from linkminer.errors import SettingsError
 from linkminer.terminal import printable
@@ -46,6 +47,9 @@ def seen(
     base_url: opt.BaseUrl = None,
     form: opt.Form = None,
     allow_private: opt.AllowPrivate = None,
+    depth: web.Depth = None,
+    rate: web.Rate = None,
+    timeout: web.Timeout = None,
     collection: opt.Collection = None,
     subject_field: opt.SubjectField = None,
     date_field: opt.DateField = None,
@@ -57,7 +61,7 @@ def seen(
     """Show which of a draft's links the archive already ran.
 
     Exits with status 1 if there is one. Standing links, which ran in six or more of the last ten issues, are left
-    out. --since, --until and --collection apply to the archive alone.
+    out. --since, --until, --collection and --depth apply to the archive alone.
 
     \b
     linkminer seen draft.md --in export.json --since 2024-01-01
