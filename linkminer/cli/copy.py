@@ -1,0 +1,107 @@
+"""`linkminer copy`."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from linkminer.cli import account
+from linkminer.cli import options as opt
+from linkminer.cli import web_options as web
+from linkminer.cli.display import counted, progress, say
+from linkminer.errors import SourceError
+
+if TYPE_CHECKING:
+    from linkminer.copies.copying import Tally
+    from linkminer.settings import Settings
+
+
+def copy(
+    sources: opt.Sources,
+    into: Annotated[Path, typer.Option("--into", metavar="DIR", help="The folder for the copies. It is created.")],
+    depth: web.Depth = None,
+    rate: web.Rate = None,
+    timeout: web.Timeout = None,
+    state: web.State = None,
+    fresh: web.Fresh = None,
+    exclude: opt.Exclude = None,
+    only: opt.Only = None,
+    since: opt.Since = None,
+    until: opt.Until = None,
+    base_url: opt.BaseUrl = None,
+    form: opt.Form = None,
+    allow_private: opt.AllowPrivate = None,
+    collection: opt.Collection = None,
+    subject_field: opt.SubjectField = None,
+    date_field: opt.DateField = None,
+    credentials: opt.Credentials = None,
+    database: opt.Database = None,
+    workers: opt.Workers = None,
+    config: opt.Config = None,
+) -> None:
+    """Keep browsable copies of an archive's linked pages, or of a site.
+
+    Each page is saved with its stylesheets, pictures, fonts and scripts, up to 10 MB a page and 50 MB a file. Run it
+    again to resume, or to add new links. What is saved is visited again only with --fresh.
+
+    \b
+    linkminer copy export.json --exclude my-site.com --into copies
+    linkminer copy https://example.org/docs/ --depth 2 --into copies
+    """
+    settings = opt.settings_from(locals())
+    from linkminer.copies.copying import Watcher, check_before_reading, copy_all
+    from linkminer.sources import is_web
+
+    typed, archives = [one for one in sources if is_web(one)], [one for one in sources if not is_web(one)]
+    check_before_reading(typed, into, settings)
+    links, is_damaged = _links_in(archives, settings) if archives else ([], False)
+    with progress("Copying") as show:
+
+        def tell_progress(done: int, known: int, seconds_left: float) -> None:
+            show(f"Copying: {done:,} of {known:,} known so far, {timedelta(seconds=round(seconds_left))} left")
+
+        try:
+            tally = copy_all(links, typed, into, settings, Watcher(tell_progress, _tell_failure))
+        except KeyboardInterrupt:
+            say(f"Stopped. What was saved is in {into}. Run it again, without --fresh, to resume.")
+            raise
+    if not archives and not tally.pages:
+        raise SourceError("Nothing was copied, for the reason above. Check the address, or try again later.")
+    _tell_copies(tally, into)
+    raise typer.Exit(account.DAMAGED_STATUS if is_damaged else 0)
+
+
+def _links_in(archives: list[str], settings: "Settings") -> tuple[list[str], bool]:
+    """And whether any record was damaged."""
+    from linkminer.pipeline import read_library
+
+    with progress("Reading") as show:
+        library = read_library(
+            archives, settings, in_full=False, on_progress=lambda summary: show(account.reading_progress(summary))
+        )
+    account.tell_reading(library.summary)
+    account.tell_links(library)
+    return [row.link.url for row in library.rows], bool(library.summary.damaged)
+
+
+def _tell_failure(url: str, cause: str, has_earlier_copy: bool) -> None:
+    say(f"{'Kept the earlier copy of' if has_earlier_copy else 'Not saved:'} {url}: {cause}")
+
+
+def _tell_copies(tally: "Tally", folder: Path) -> None:
+    from linkminer.copies.copying import MOST_SITE_PAGES
+
+    pages, parts = tally.pages & tally.saved, tally.saved - tally.pages
+    earlier = (tally.pages | tally.parts) - tally.saved - tally.kept
+    say(f"Saved {counted(len(pages), 'page')} and {counted(len(parts), 'supporting file')} in {folder}")
+    details = (
+        (earlier, f"{counted(len(earlier), 'file')} already there; --fresh visits them again"),
+        (tally.kept, f"{counted(len(tally.kept), 'earlier copy', 'earlier copies')} kept, as named above"),
+        (tally.failures, f"{counted(len(tally.failures), 'address', 'addresses')} not saved, as named above"),
+        (tally.is_capped, f"stopped at {MOST_SITE_PAGES:,} linked pages; start from a deeper page for the rest"),
+    )
+    for is_present, line in details:
+        if is_present:
+            say(f"  {line}")
+    say(f"Open {folder / 'index.html'}, or run `linkminer serve {folder}`")

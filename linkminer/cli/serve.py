@@ -1,0 +1,47 @@
+"""`linkminer serve`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from linkminer.cli import options as opt
+from linkminer.cli import web_options as web
+from linkminer.cli.display import say
+
+
+def serve(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A folder that `linkminer copy` filled, or an empty one.")],
+    port: Annotated[
+        int, Option("--port", metavar="N", min=0, max=65535, help="On 127.0.0.1. 0 takes any free one.")
+    ] = 8000,
+    offline: Annotated[bool, Option("--offline", help="Never fetch what is missing.")] = False,
+    scripts: Annotated[
+        bool, Option("--scripts", help="Run saved pages' scripts. They can then read every copy, and ask for more.")
+    ] = False,
+    rate: web.Rate = None,
+    timeout: web.Timeout = None,
+    state: web.State = None,
+    allow_private: opt.AllowPrivate = None,
+    config: opt.Config = None,
+) -> None:
+    """Browse a folder of copies, and fetch what it lacks.
+
+    / lists the copies. /HOST/PATH and /proxy?url=ADDRESS show one. Only this machine can connect.
+
+    \b
+    linkminer serve copies --offline
+    """
+    settings = opt.settings_from(locals())
+    from linkminer.copies.serving import Options, serve_folder
+
+    def tell_address(address: str) -> None:
+        say(f"Serving {folder} at {address} (Ctrl-C stops it)")
+        if not sys.stdout.isatty():  # for a script that asked for any free port
+            print(address, flush=True)
+
+    def tell_fetched(url: str, cause: str) -> None:
+        say(f"Not saved: {url}: {cause}" if cause else f"Saved {url}")
+
+    serve_folder(folder, settings, Options(port, offline, scripts, tell_address, tell_fetched))

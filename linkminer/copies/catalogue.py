@@ -1,0 +1,114 @@
+"""What a folder of copies holds, as tables in its `linkminer.db`. Paths are relative, so the folder can be moved."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from linkminer.copies.media import DOCUMENTS
+from linkminer.fetch import StateFile
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS copies (
+    path TEXT PRIMARY KEY, url TEXT, media_type TEXT, charset TEXT, title TEXT, saved_on TEXT,
+    is_listed INTEGER DEFAULT 0, needs_linking INTEGER DEFAULT 0);
+CREATE INDEX IF NOT EXISTS copies_to_link ON copies (path) WHERE needs_linking;
+CREATE TABLE IF NOT EXISTS copy_names (folded TEXT PRIMARY KEY, owner TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS copy_addresses (url TEXT PRIMARY KEY, page INTEGER, path TEXT) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS copy_addresses_by_page ON copy_addresses (page);
+CREATE TABLE IF NOT EXISTS copy_waits (page INTEGER, path TEXT, PRIMARY KEY (page, path)) WITHOUT ROWID
+"""
+_BY_ADDRESS = "JOIN copy_addresses AS address USING (path) WHERE"
+
+
+class Copy(Struct, frozen=True):
+    path: str
+    url: str
+    media_type: str
+    charset: str
+    title: str
+    saved_on: str
+
+
+class Catalogue:
+    """A `key` is an address's merge key, which is equal for the spellings of one page."""
+
+    def __init__(self, state: StateFile) -> None:
+        self._execute = state.execute
+        for statement in _SCHEMA.split(";"):
+            self._execute(statement)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One transaction, during which no other `copy` or `serve` writes to the folder."""
+        self._execute("BEGIN IMMEDIATE")
+        try:
+            yield
+        except BaseException:
+            self._execute("ROLLBACK")
+            raise
+        self._execute("COMMIT")
+
+    def owner_of(self, folded: str) -> str | None:
+        rows = self._execute("SELECT owner FROM copy_names WHERE folded = ?", folded)
+        return rows[0][0] if rows else None
+
+    def set_owner(self, folded: str, owner: str) -> None:
+        self._execute("INSERT INTO copy_names VALUES (?, ?)", folded, owner)
+
+    def add(self, copy: Copy, key: str) -> None:
+        self._execute(
+            "INSERT INTO copies VALUES (?1, ?2, ?3, ?4, ?5, ?6, 0, ?7) ON CONFLICT DO UPDATE "
+            "SET media_type = ?3, charset = ?4, title = ?5, saved_on = ?6, needs_linking = ?7",
+            *astuple(copy),
+            copy.media_type in DOCUMENTS,
+        )
+        self._execute("DELETE FROM copy_addresses WHERE url = ?", copy.url)
+        self.add_address(copy, copy.url, key)
+
+    def add_address(self, copy: Copy, url: str, key: str) -> None:
+        """An address keeps the first copy that it led to. Whatever waits for it is to be linked again."""
+        page = _number(key)
+        self._execute("INSERT OR IGNORE INTO copy_addresses VALUES (?, ?, ?)", url, page, copy.path)
+        self._execute(
+            "UPDATE copies SET needs_linking = 1 WHERE path IN (SELECT path FROM copy_waits WHERE page = ?)", page
+        )
+
+    def add_to_list(self, copy: Copy) -> None:
+        self._execute("UPDATE copies SET is_listed = 1 WHERE path = ? AND NOT is_listed", copy.path)
+
+    def note_linked(self, copy: Copy, waits_for: Iterable[str], *, is_done: bool) -> None:
+        """`waits_for` are the keys of what it refers to and the folder lacks."""
+        numbers = str([_number(key) for key in waits_for])
+        self._execute("INSERT OR IGNORE INTO copy_waits SELECT value, ? FROM json_each(?)", copy.path, numbers)
+        self._execute("UPDATE copies SET needs_linking = ? WHERE path = ?", not is_done, copy.path)
+
+    def at_path(self, path: str) -> Copy | None:
+        return next(iter(self._select("WHERE path = ?", path)), None)
+
+    def at_address(self, url: str) -> Copy | None:
+        return next(iter(self._select(f"{_BY_ADDRESS} address.url = ?", url)), None)
+
+    def of_page(self, key: str) -> Copy | None:
+        return next(iter(self._select(f"{_BY_ADDRESS} page = ? ORDER BY address.url DESC", _number(key))), None)
+
+    def has_origin(self, origin: str) -> bool:
+        query = "SELECT 1 FROM copy_addresses WHERE url >= ?1 || '/' AND url < ?1 || '0' LIMIT 1"  # 0 follows /
+        return bool(self._execute(query, origin))
+
+    def listed(self) -> list[Copy]:
+        return self._select("WHERE is_listed ORDER BY substr(url, instr(url, ':'))")
+
+    def to_link(self) -> list[Copy]:
+        return self._select("WHERE needs_linking")
+
+    def _select(self, clause: str, *values: object) -> list[Copy]:
+        columns = "path, copies.url, media_type, charset, title, saved_on"
+        return [Copy(*row) for row in self._execute(f"SELECT {columns} FROM copies {clause}", *values)]
+
+
+def _number(key: str) -> int:
+    """A page has hundreds of links, and a number is a tenth of the size of an address."""
+    return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=8).digest(), signed=True)
