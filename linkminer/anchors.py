@@ -61,7 +61,8 @@ class AnchorFinder:
         root = self._parse(html) if has_bare or _WORTH_PARSING.search(html) else None
         if root is None:
             return found
-        if has_bare:
+        # Most such addresses turn out to be in attributes, and then the slow walk through the text is spared.
+        if has_bare and _may_hold_address(etree.tostring(root, method="text", encoding="unicode")):
             _read_with_prose(root, found, CARD_MARK in html)
         else:
             _read_elements(root.iter(_READ), found, CARD_MARK in html)
@@ -106,8 +107,12 @@ def _read_with_prose(root: Element, found: Contents, has_cards: bool) -> None:
         else:
             hidden -= hides
             text = element.tail
-        if text and not hidden and ("://" in text or "ww." in text.lower()):
+        if text and not hidden and _may_hold_address(text):
             found.anchors += (Anchor(address, address, found.heading) for address in bare_addresses(text))
+
+
+def _may_hold_address(text: str) -> bool:
+    return "://" in text or "ww." in text or "WW." in text
 
 
 def _text_of(element: Element) -> str:

@@ -84,6 +84,16 @@ class Database:
     def load(self, collection, issues):
         self.put(collection, {issue["id"]: issue for issue in issues})
 
+    def export(self, folder, name):
+        """Write a managed export, and give its folder."""
+        request = {
+            "database": self.root.removesuffix("/documents"),
+            "export_directory": str(folder),
+            "export_name": name,
+        }
+        self.call(f"emulator/v1/projects/{self.project}:export", request)
+        return folder / name
+
     def documents(self, collection):
         """As the REST API gives them, with typed values and update times."""
         query = {"structuredQuery": {"from": [{"collectionId": collection}]}}

@@ -37,7 +37,8 @@ def impatient(monkeypatch):
 
 
 def test_live_and_file_give_the_same_tables(database, monkeypatch):
-    monkeypatch.setattr(reader, "PAGE_SIZE", 3)
+    monkeypatch.setattr(reader, "FIRST_PAGE", 3)
+    monkeypatch.setattr(reader, "LARGEST_PAGE", 2)
     issues = [*json.loads(ARCHIVE.read_bytes()), issue("undated", linking(A))]
     issues[0]["author"] = {"referenceValue": "projects/another/databases/(default)/documents/Users/1"}
     database.load("Sites/one/Emails", issues)
@@ -253,12 +254,6 @@ def test_the_emulators_own_export_decodes_to_what_was_stored(database, tmp_path)
         "reference": ({"referenceValue": f"{database.root}/Users/u1"}, "Users/u1"),
     }
     database.put("Things", {"one": plain | {name: pair[0] for name, pair in special.items()}})
-    request = {
-        "database": database.root.removesuffix("/documents"),
-        "export_directory": str(tmp_path),
-        "export_name": "out",
-    }
-    database.call(f"emulator/v1/projects/{database.project}:export", request)
-    [record] = export_records(tmp_path / "out" / "out.overall_export_metadata")
+    [record] = export_records(database.export(tmp_path, "out") / "out.overall_export_metadata")
     assert (record.collection, record.id) == ("Things", "one")
     assert entity_fields(record.payload) == plain | {name: pair[1] for name, pair in special.items()}

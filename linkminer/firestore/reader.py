@@ -10,7 +10,9 @@ from msgspec import Struct
 from linkminer.firestore import connection as timing
 from linkminer.firestore.connection import PASSING_FAULTS, Connection, Patience
 
-PAGE_SIZE = 1000
+FIRST_PAGE = 1000
+_PAGE_BYTES = 32 << 20  # later pages are sized to this, so that small documents take few requests
+LARGEST_PAGE = 20_000
 
 
 class StoredDocument(Struct, gc=False):
@@ -23,26 +25,26 @@ class StoredDocument(Struct, gc=False):
 
 def documents(connection: Connection) -> Iterator[StoredDocument]:
     """In order of id: ordering by any field would silently leave out the documents that lack it."""
-    last_name, patience = "", Patience()
+    last_name, limit, patience = "", FIRST_PAGE, Patience()
     while True:
-        count = 0
+        count = size = 0
         try:
-            for document in _page(connection, last_name):
-                last_name, count = document.name, count + 1
+            for document in _page(connection, last_name, limit):
+                payload = document.SerializeToString()
+                last_name, count, size = document.name, count + 1, size + len(payload)
                 updated = document.update_time.seconds, document.update_time.nanos
-                yield StoredDocument(last_name.rpartition("/")[2], document.SerializeToString(), updated)
+                yield StoredDocument(last_name.rpartition("/")[2], payload, updated)
                 patience.renew()
         except PASSING_FAULTS as fault:
             # The client's own retry would resume without lowering the limit, or fail inside itself.
-            if count:
-                patience.renew()
             patience.wait_or_raise(fault)
             continue
-        if count < PAGE_SIZE:
+        if count < limit:
             return
+        limit = min(LARGEST_PAGE, 1 + _PAGE_BYTES * count // size)
 
 
-def _page(connection: Connection, after: str) -> Iterator[Any]:
+def _page(connection: Connection, after: str, limit: int) -> Iterator[Any]:
     location = connection.location
     collection = location.name.rpartition("/")[0] if location.is_document else location.name
     parent, _, collection_id = collection.rpartition("/")
@@ -50,7 +52,7 @@ def _page(connection: Connection, after: str) -> Iterator[Any]:
     query: dict[str, Any] = {
         "from_": [{"collection_id": collection_id}],
         "order_by": [{"field": by_name, "direction": "ASCENDING"}],
-        "limit": PAGE_SIZE,
+        "limit": limit,
     }
     if location.is_document:
         query["where"] = {

@@ -14,7 +14,7 @@ _JSON = re.compile(r'\[\s*(?:[\[{"\]]|null|$)|\{\s*(?:["}]|$)|"[\[{]')
 _MBOX = re.compile(rf"From .*\n{_HEADER}")
 _MAIL = re.compile(rf"(?:{_HEADER})*?(?i:from|received|return-path|delivered-to|mime-version|message-id|subject):")
 _PAGE = re.compile(r"<(?:!doctype html|html|head|body|meta|title|div|p|a|table|h[1-6]|ul|section|article)[\s>]", re.I)
-_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*\r?\n")
+_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*[\r\n]")
 _PROJECT_NOTES = re.compile(r"(?:readme|licen[cs]e|changelog|contributing)\b", re.I)
 
 
@@ -34,7 +34,7 @@ def format_of(path: Path, name: str, *, in_folder: bool = False) -> Format | Non
         return "json"
     if ending in (".md", ".markdown", ".mdx"):
         return None if in_folder and _PROJECT_NOTES.match(file_name) else "notes"
-    if _MBOX.match(text):
+    if _MBOX.match(text) or (ending == ".mbox" and text.startswith("From ")):
         return "mbox"
     if _MAIL.match(text) and (not in_folder or ending == ".eml" or re.search(r"(?im)^(?:date|content-type):", text)):
         return "mail"

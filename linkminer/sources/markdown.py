@@ -42,7 +42,7 @@ _markdown = _AsWritten("commonmark").enable(["table", "strikethrough"])
 
 def read(record: Record, settings: Settings) -> Issue:
     try:
-        text = page_text(record.payload).lstrip()
+        text = re.sub(r"\r\n?", "\n", page_text(record.payload)).lstrip()
         fields, body = frontmatter.parse(text, handler=_Toml() if text.startswith("+++") else None)
     except (yaml.YAMLError, ValueError, TypeError) as error:
         cause = " ".join(str(error).split())
