@@ -50,7 +50,7 @@ def tracker(site, name, answer):
 
 def test_each_verdict(web):
     cases = {
-        "/fine": (page("Fine &amp;\n well", head='<meta name="description" content="About it">'), "ok"),
+        "/fine": (page("Fine &amp;\n well", head='<meta name="description" content="About <it>">'), "ok"),
         "/paper.pdf": (stream(b"%PDF", every=0.05, content_type="application/pdf"), "ok"),
         "/endless": (stream(b"<p>more</p>" * 1000), "ok"),
         "/flaky": ([Answer(503), page("Back")], "ok"),
@@ -83,7 +83,7 @@ def test_each_verdict(web):
     assert "22 links: 7 ok, 1 moved, 3 dead, 3 suspect, 5 blocked, 1 disallowed, 2 unreachable" in done.err
     assert f"dead: {site.url('/missing')} (404 Not Found)" in done.err
     fine = found[site.url("/fine")]
-    assert (fine["http_status"], fine["page_title"], fine["description"]) == ("200", "Fine & well", "About it")
+    assert (fine["http_status"], fine["page_title"], fine["description"]) == ("200", "Fine & well", "About <it>")
     assert abs(datetime.fromisoformat(fine["checked_at"]).date() - datetime.now(UTC).date()).days <= 1
     assert found[site.url("/old#part")]["final_url"] == site.url("/new#part")
     assert "Page not found" in found[site.url("/soft")]["evidence"]
@@ -103,7 +103,7 @@ def test_a_slow_drip_is_unreachable_and_no_finding(web):
 @pytest.mark.parametrize(
     ("answer", "way", "kind"),
     [
-        (page("404", ARTICLE), "/a", "soft-404"),
+        (page("404", ARTICLE), "/posts/404-days-at-sea", "soft-404"),
         (page("Blog", f"<h1>Oops! That page can’t be found.</h1>{ARTICLE}"), "/a", "soft-404"),
         (page("Shop", "Sorry, the page you are looking for does not exist."), "/a", "soft-404"),
         (page("Shop", ARTICLE), "/a /404.html", "soft-404"),
@@ -118,7 +118,7 @@ def test_a_slow_drip_is_unreachable_and_no_finding(web):
         (page("Why this domain is for sale", f"Buy this domain {ARTICLE}"), "/a", None),
         (page("Just a moment", f"Verify you are human {ARTICLE}"), "/a", None),
         (page("Room 404"), "/a", None),
-        (page("An app", '<div id="root"></div><script>const lost = "Page not found"</script>'), "/a", None),
+        (page("An app", '<div id="root"></div><script>const lost = "<h1>Page not found</h1>"</script>'), "/a", None),
         (page("Contact", '<script src="/recaptcha/api.js"></script>'), "/a", None),
         (page("Home"), "/index.html /en/", None),
         (page("Blog"), "/blog/ https://blog.example.com/", None),
@@ -216,7 +216,7 @@ def test_trackers_merge_into_their_destinations(web):
         tracker(mailer, "known", redirect(site.url(f"/known/?utm_source=mail&mc_eid={TOKEN}"), 302)),
         tracker(mailer, "twice", redirect(tracker(mailer, "inner", redirect(site.url("/new"))), 302)),
         tracker(mailer, "refresh", page("Redirecting", head=refresh)),
-        tracker(mailer, "relay", redirect(relay.url("/go?reader=someone"), 302)),
+        tracker(mailer, "relay", redirect(relay.url(f"/go?reader={TOKEN}"), 302)),
         tracker(mailer, "own", redirect(own.url("/post"), 302)),
         tracker(mailer, "leave", redirect(site.url(f"/unsubscribe?token={TOKEN}"), 302)),
         tracker(mailer, "mail", redirect("mailto:editor@example.com", 302)),

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 
 from linkminer.check.fields import Field, fields_from
+from linkminer.check.fragments import with_fragment_of
 from linkminer.check.visit import Visit
 from linkminer.library import Library
 from linkminer.settings import Settings
@@ -11,22 +12,16 @@ from linkminer.tables import COUNT_COLUMNS, DATE_COLUMNS
 from linkminer.tally import LinkTally
 
 
-def _final_url(visit: Visit, row: LinkTally) -> str:
-    """As in a browser, a redirect keeps the link's fragment unless it has one of its own."""
-    _, mark, fragment = row.link.url.partition("#")
-    return visit.final_url + mark + fragment if visit.final_url and "#" not in visit.final_url else visit.final_url
-
-
 def _wayback_url(visit: Visit, row: LinkTally) -> str:
     """The Wayback Machine shows the snapshot nearest to the date, or without one the latest."""
-    day = row.first.date.replace("-", "")
-    return f"https://web.archive.org/web/{day and day + '/'}{row.link.url}" * (visit.status in ("dead", "suspect"))
+    parts = "https://web.archive.org/web", row.first.date.replace("-", ""), row.link.url
+    return "/".join(filter(None, parts)) if visit.status in ("dead", "suspect") else ""
 
 
 _COLUMNS: dict[str, Callable[[Visit, LinkTally], object]] = {
     "status": lambda visit, _: visit.status,
     "http_status": lambda visit, _: visit.http_status,
-    "final_url": _final_url,
+    "final_url": lambda visit, row: visit.final_url and with_fragment_of(row.link.url, visit.final_url),
     "page_title": lambda visit, _: visit.title,
     "description": lambda visit, _: visit.description,
     "checked_at": lambda visit, _: time.strftime("%Y-%m-%d", time.gmtime(visit.time)),

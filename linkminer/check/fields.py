@@ -35,6 +35,13 @@ class Field:
     def is_for(self, host: str) -> bool:
         return not self._site or is_within(host, [self._site])
 
+    def could_be_in(self, lowered_html: str) -> bool:
+        """Any character but a plain letter or digit may be written as an entity."""
+        first_words = (label.split()[0] for label in self._labels)
+        return bool(self._selector) or any(
+            word in lowered_html or not (word.isascii() and word.isalnum()) for word in first_words
+        )
+
     def value_in(self, soup: BeautifulSoup) -> str:
         by_label = (value_beside(label, soup) for label in self._labels)
         return (self._selected(soup) or next(filter(None, by_label), ""))[:_LONGEST_VALUE]
@@ -62,8 +69,9 @@ def fields_from(rules: Mapping[str, FieldRule], taken: Collection[str]) -> list[
 
 
 def values_in(html: str, fields: Sequence[Field]) -> dict[str, str]:
-    if not fields:
-        return {}
+    lowered = html.casefold() if fields else ""
+    if not any(field.could_be_in(lowered) for field in fields):  # a soup of a whole page is dear
+        return {field.digest: "" for field in fields}
     soup = BeautifulSoup(f"<!-- -->{html}", "lxml")  # or it warns of pages that look like XML or an address
     values = {field.digest: field.value_in(soup) for field in fields}
     soup.decompose()

@@ -10,6 +10,7 @@ from bs4.element import PageElement, Tag
 from linkminer.check.page_words import breaks_line, is_text, spaced_words_in, texts_in, words_in
 
 _MOST_PLACES = 200  # at which one label's first word is looked into
+_MOST_WRAPPERS = 12
 _LONGEST_GUESS = 200  # with neither colon nor table, more than this is prose
 _NOT_CONTENT = frozenset({"head", "nav", "select", "button", "textarea"})
 _CELLS = ("td", "th")
@@ -35,7 +36,7 @@ def value_beside(label: str, soup: BeautifulSoup) -> str:
     first_word = label.split()[0]
     places = (text for text in texts_in(soup) if first_word in str(text).casefold())
     for text in islice(places, _MOST_PLACES):
-        if any(parent.name in _NOT_CONTENT for parent in text.parents):
+        if any(parent.name in _NOT_CONTENT for parent in islice(text.parents, _MOST_WRAPPERS)):
             continue
         holder = _holder(text, label)
         found = _within_text(text, with_colon) if holder is None else _beside(holder)
@@ -52,7 +53,7 @@ def value_beside(label: str, soup: BeautifulSoup) -> str:
 def _holder(text: PageElement, label: str) -> PageElement | None:
     """The outermost node that holds the label and nothing else, not even an empty place for its value."""
     holder = None
-    for node in (text, *text.parents):
+    for node in (text, *islice(text.parents, _MOST_WRAPPERS)):
         words = bare_label(words_in(node, len(label) + 5))
         if words == label:
             holder = node

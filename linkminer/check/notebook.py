@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from linkminer.check.fields import Field
+from linkminer.check.fragments import page_of
 from linkminer.check.leads import Destination
 from linkminer.check.visit import Visit, fields_for
 from linkminer.fetch import StateFile
-
-
-def page_of(url: str) -> str:
-    return url.partition("#")[0]
 
 
 class Notebook:

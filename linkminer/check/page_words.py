@@ -1,6 +1,7 @@
 """The words of a soup's nodes, as a reader sees them."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from bs4.element import NavigableString, PageElement, Tag
 
@@ -27,7 +28,7 @@ def texts_in(node: PageElement) -> Iterator[PageElement]:
 def spaced_words_in(node: PageElement, most: int = 5000) -> str:
     """With the spaces around them. It stops reading soon after `most` characters that are not spaces."""
     pieces = []
-    for inner in _within(node):
+    for inner in islice(_within(node), 100 + most):
         if breaks_line(inner) or breaks_line(inner.previous_sibling):
             pieces.append(" ")
         if is_text(inner):

@@ -15,10 +15,11 @@ from msgspec.structs import replace
 from linkminer.addresses.cleaner import Cleaned, Cleaner
 from linkminer.check.columns import add_columns
 from linkminer.check.fields import Field
+from linkminer.check.fragments import page_of, with_fragment_of
 from linkminer.check.leads import Destination, called_unsubscribe, follow, leads_in
 from linkminer.check.merging import merged
 from linkminer.check.names import settle_names
-from linkminer.check.notebook import Notebook, page_of
+from linkminer.check.notebook import Notebook
 from linkminer.check.visit import Visit, visit_from
 from linkminer.fetch import Crawler, Fetcher, Reply, host_of, pages_up_to
 from linkminer.library import Library
@@ -100,6 +101,9 @@ class Checker:
         async with self._fetcher:
             ticker = asyncio.create_task(self._tick(on_progress))
             await self._crawler.run()
+            for lead in self._leads:
+                if (destination := self._notebook.destination_of(lead)) and (url := self._beyond(destination.url)):
+                    self._notebook.note_destination(lead, Destination(with_fragment_of(destination.url, url)))
             library = self.as_known()
             for row in library.rows:  # merging brings new addresses, and may change a row's spelling
                 self._plan_visit(row.link.url)
@@ -140,22 +144,24 @@ class Checker:
             self._report(url, visit)
 
     def _report(self, url: str, visit: Visit) -> None:
-        if visit.status not in ("ok", "moved"):
-            self._on_failure(url if self._cleaner.clean(url).link else f"a tracker on {host_of(url)}", visit)
+        if visit.status not in ("ok", "moved") and not self._beyond(url):
+            self._on_failure(url if self._filter.clean(url).link else f"a redirector on {host_of(url)}", visit)
+
+    def _beyond(self, url: str) -> str:
+        """Where a lead's destination redirects to. It may be a tracker that we don't know, with the reader's token."""
+        link, visit = self._filter.clean(url).link, self._notebook.visits.get(page_of(url))
+        if not (link and visit) or link.kind != "page" or link.key in self._library.tallies:
+            return ""
+        if page_of(visit.final_url) in ("", page_of(url)) or visit.status == "suspect":
+            return ""
+        is_own_obstacle = visit.status not in ("ok", "moved", "dead") and host_of(visit.final_url) == host_of(url)
+        return "" if is_own_obstacle else visit.final_url
 
     def _resolution(self, lead: str) -> Cleaned | None:
         destination = self._notebook.destination_of(lead)
         if destination is None or not destination.url:
             return Cleaned(reason=destination.reason) if destination else None
-        _, mark, fragment = ("" if "#" in destination.url else lead).partition("#")
-        cleaned = self._filter.clean(destination.url + mark + fragment)
-        link = cleaned.link
-        # An address that we don't know, and that only redirects, may be one more tracker with the reader's token.
-        if link and link.kind == "page" and link.key not in self._library.tallies:
-            visit = self._notebook.visits.get(page_of(link.url))
-            if visit and visit.status != "suspect" and visit.final_url not in ("", page_of(link.url)):
-                return self._filter.clean(visit.final_url)
-        return cleaned
+        return self._filter.clean(with_fragment_of(lead, destination.url))
 
     def _checked(self, library: Library, is_network_down: bool) -> Checked:
         visits, pages = self._notebook.visits, {key: page_of(row.link.url) for key, row in library.tallies.items()}

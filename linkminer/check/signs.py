@@ -74,7 +74,7 @@ _MISSING_TITLE = _pattern(
     r"(?:\W+(?:error|404))*"
 )
 _MISSING_PATH = _pattern(r"/(?:errors?[/_-]?)?(?:404|(?:page[_-]?)?not[_-]?found)(?:\.\w+)?/?$")
-_ABOUT_MISSING = _pattern(r"(?<!\d)404(?!\d)|not[_-]?found")
+_WORD = re.compile(r"[^\W_]+")
 _HOME_PATH = _pattern(r"/(?:[a-z]{2}(?:[_-][a-z]{2})?(?:/|$))?(?:(?:index|default|home)(?:\.\w+|/)?)?")
 
 
@@ -112,9 +112,10 @@ def _parked(reply: Reply, page: Outline) -> str:
 
 def _soft_404(reply: Reply, page: Outline) -> str:
     asked, landed = urlsplit(reply.first_url).path, urlsplit(reply.url).path
-    if page.short_text is None and _ABOUT_MISSING.search(asked):
-        return ""
-    if _MISSING_PATH.match(landed) and not _ABOUT_MISSING.search(asked):
+    slug = set(_WORD.findall(asked.lower().rstrip("/").rpartition("/")[2].partition(".")[0]))
+    if page.short_text is None and slug and slug <= set(_WORD.findall(page.title.lower())):
+        return ""  # an article with the title that its address promises, such as /status/404
+    if _MISSING_PATH.match(landed) and not _MISSING_PATH.match(asked):
         return "it redirects to an error page"
     return _titled(page, _MISSING_TITLE) or _saying(page, _MISSING_WORDS)
 

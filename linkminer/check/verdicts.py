@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from linkminer.addresses.cleaner import Cleaner
+from linkminer.check.fragments import page_of
 from linkminer.check.outline import Outline
 from linkminer.check.signs import sign_in
 from linkminer.fetch import Fault, Reply
@@ -41,10 +42,10 @@ def verdict_on(reply: Reply, page: Outline, cleaner: Cleaner) -> tuple[Status, s
 
 
 def _has_moved(reply: Reply, cleaner: Cleaner) -> bool:
-    def page_of(url: str) -> str:
-        link = cleaner.clean(_INDEX_FILE.sub("/", url.partition("#")[0])).link
+    def key_of(url: str) -> str:
+        link = cleaner.clean(_INDEX_FILE.sub("/", page_of(url))).link
         return link.key if link else url
 
     # What follows a temporary redirect says nothing lasting about the first address.
     home = next((hop.url for hop in reply.redirects if not hop.is_permanent), reply.url)
-    return page_of(reply.first_url) not in (page_of(home), page_of(reply.url))
+    return key_of(reply.first_url) not in (key_of(home), key_of(reply.url))

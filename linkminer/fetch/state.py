@@ -65,6 +65,7 @@ class StateFile:
         # A commit then survives a kill without waiting for the disk.
         self.execute("PRAGMA journal_mode = WAL")
         self.execute("PRAGMA synchronous = NORMAL")
+        self.execute("PRAGMA secure_delete = FAST")  # a value that was replaced may have named a recipient
 
     def _unusable(self, error: sqlite3.Error) -> OutputError:
         return OutputError(f"{self._path} cannot serve as the state file: {error}. Name another with --state.")

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import ada_url
 from bs4 import BeautifulSoup, UnicodeDammit
@@ -13,7 +14,13 @@ from linkminer.records import Block, Issue, Record
 from linkminer.settings import Settings
 from linkminer.sources.reading import heading_of
 
-_ELEMENT_ABOUT_THE_PAGE = re.compile(r"<(?:meta|base|time)\b[^<>]*>|<(title|h1)\b.{0,2000}?</\1>", re.I | re.S)
+_ELEMENT_ABOUT_THE_PAGE = re.compile(
+    r"""<(?:meta|base|time)\b(?:[^<>=]++|="[^"]{0,5000}+"|='[^']{0,5000}+'|=){0,40}+>"""
+    r"|<(title|h1)\b(?:[^<]++|<(?!/?\1\b)){0,200}+</\1\s*>",
+    re.I,
+)
+_UNSHOWN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|template|svg)\b(?![^<>]*/>).*?(?:</\1\s*>|\Z)", re.I | re.S)
+_MOST_FACTS = 500
 _DATE_NAMES = ("article:published_time", "datepublished", "date", "dc.date", "dcterms.created", "pubdate")
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # or it prints a line for each empty page
@@ -40,8 +47,7 @@ def page_text(data: bytes, charset: str | None = None, *, is_cut: bool = False) 
 
 def facts_in(html: str) -> BeautifulSoup:
     """A soup of only the elements that describe the page, which is many times quicker than one of it all."""
-    uncommented = re.sub(r"<!--.*?(?:-->|$)", "", html, flags=re.S)
-    elements = "".join(found[0] for found in _ELEMENT_ABOUT_THE_PAGE.finditer(uncommented))
+    elements = "".join(one[0] for one in islice(_ELEMENT_ABOUT_THE_PAGE.finditer(_UNSHOWN.sub("", html)), _MOST_FACTS))
     return BeautifulSoup(f"<html>{elements}", "lxml")
 
 
