@@ -2,6 +2,8 @@
 
 import re
 
+CARD_WEIGHT = 10**9  # a link card holds the page's own title, which outweighs any number of mentions
+
 _VAGUE = re.compile(
     r"\W*(?:(?:click|read|see|watch|listen|learn|view|find out|check|try|get|go|continue|keep|visit|open|apply)\W+)?"
     r"(?:(?:it|this|that|the|a|an|our|my|their|its|full|original)\W+){0,2}"
@@ -47,13 +49,13 @@ def is_footer_text(text: str, sentence: str, *, is_tracker: bool) -> bool:
     return bool(_FOOTER.fullmatch(text) or (sentence and _FOOTER.fullmatch(sentence)))
 
 
-def telling(text: str, is_card: bool) -> int:
-    """How well a text would serve as the link's title: higher is better."""
+def telling(text: str, weight: int) -> tuple[int, int]:
+    """How well a text would serve as the link's title, given how much it was used: higher is better."""
     if not text:
-        return 0
-    if len(text) < 40 and _VAGUE.fullmatch(text):
-        return 2
+        return 0, 0
     if _AN_ADDRESS.fullmatch(text):
-        return 1
+        return 1, weight
+    if len(text) < 40 and _VAGUE.fullmatch(text):
+        return 2, weight
     # Past the length of a headline, more words are a quoted passage and tell no more.
-    return 1000 if is_card else 3 + (len(text) if len(text) <= 120 else 20)
+    return 3, weight * (len(text) if len(text) <= 120 else 20)

@@ -68,6 +68,9 @@ class Library:
             else:
                 digests.add(issue.heading.digest)
                 self._count(issue)
+        for row in self.tallies.values():
+            if row.weights:
+                row.choose_title()
         self._editions.sort(key=lambda pair: pair[0].lateness, reverse=True)
         self.issues = [issue for _, issue in self._editions]
         self._without_id, self._editions = [], []

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from linkminer.labels import telling
+from linkminer.labels import CARD_WEIGHT, telling
 from linkminer.records import Heading, Link, MinedIssue
 
 _DIGITS = re.compile(r"\d+")
@@ -33,7 +33,6 @@ class LinkTally(Struct, gc=False):
     link: Link
     """The spelling to show."""
     title: str
-    title_is_card: bool
     first: Edition
     last: Edition
     spelled_in: Edition
@@ -42,6 +41,11 @@ class LinkTally(Struct, gc=False):
     issues: int = 1
     followed: int = 0
     """How many of the mentions only `check` could resolve."""
+    weights: dict[str, int] | None = None
+    """Once it has had two texts, or a card: how much each was used. `choose_title` settles it."""
+
+    def choose_title(self) -> None:
+        self.title = max((telling(text, weight), text) for text, weight in (self.weights or {self.title: 1}).items())[1]
 
 
 def tally(tallies: dict[str, LinkTally], issue: MinedIssue, edition: Edition) -> None:
@@ -49,9 +53,8 @@ def tally(tallies: dict[str, LinkTally], issue: MinedIssue, edition: Edition) ->
         link, text = mention.link, mention.text
         known = tallies.get(link.key)
         if known is None:
-            tallies[link.key] = LinkTally(
-                link, text, mention.is_card, edition, edition, edition, edition, 1, 1, int(mention.was_followed)
-            )
+            followed, weights = int(mention.was_followed), {text: CARD_WEIGHT} if mention.is_card else None
+            tallies[link.key] = LinkTally(link, text, edition, edition, edition, edition, 1, 1, followed, weights)
             continue
         known.mentions += 1
         known.followed += mention.was_followed
@@ -68,10 +71,10 @@ def tally(tallies: dict[str, LinkTally], issue: MinedIssue, edition: Edition) ->
         elif _preference(link, edition) > _preference(known.link, known.spelled_in):
             known.link, known.spelled_in = link, edition
         mention.link = link if link.url != known.link.url else known.link  # one copy of a repeated link in memory
-        if text == known.title:
-            known.title_is_card |= mention.is_card
-        elif (telling(text, mention.is_card), text) > (telling(known.title, known.title_is_card), known.title):
-            known.title, known.title_is_card = text, mention.is_card
+        if known.weights is None and (text != known.title or mention.is_card):
+            known.weights = {known.title: known.mentions - 1}
+        if known.weights is not None:
+            known.weights[text] = known.weights.get(text, 0) + (CARD_WEIGHT if mention.is_card else 1)
 
 
 def _preference(link: Link, edition: Edition) -> tuple[bool, str, int, str]:

@@ -54,6 +54,7 @@ def test_the_spelling_shown_is_https_and_then_the_most_recent():
         ([linking(A, text="Read more here"), linking(A, text="Zig"), paragraph(A)], "Zig"),
         ([linking(A, text="A long way to describe it"), block("linkTool", link=A, meta={"title": "Card"})], "Card"),
         ([linking(A, text="Zig"), linking(A, text="The Zig language")], "The Zig language"),
+        ([linking(*[A] * 9, text="calendar"), linking(A, text="A meeting, listed there once")], "calendar"),
     ],
 )
 def test_the_most_telling_title_wins(blocks, title):
