@@ -197,6 +197,11 @@ def test_a_users_own_index_is_not_overwritten(web):
     assert files(Path("copies")) == ["index.html"] and Path("copies/index.html").read_text() == "<html>mine"
 
 
+def test_copies_are_not_put_inside_their_own_source():
+    archive()
+    assert copy(".").refused("inside the source")
+
+
 def test_a_newer_format_is_refused(web):
     site = web.site({"/": "a"})
     copy(site.url())

@@ -54,7 +54,7 @@ def copy(
     from linkminer.sources import is_web
 
     typed, archives = [one for one in sources if is_web(one)], [one for one in sources if not is_web(one)]
-    check_before_reading(typed, into, settings)
+    check_before_reading(typed, archives, into, settings)
     links, is_damaged = _links_in(archives, settings) if archives else ([], False)
     with progress("Copying") as show:
 

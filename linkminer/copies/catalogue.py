@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from linkminer.copies.media import DOCUMENTS
+from linkminer.errors import OutputError
 from linkminer.fetch import StateFile
 
 _SCHEMA = """
@@ -43,13 +44,14 @@ class Catalogue:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """One transaction, during which no other `copy` or `serve` writes to the folder."""
-        self._execute("BEGIN IMMEDIATE")
         try:
+            self._execute("BEGIN IMMEDIATE")
             yield
+            self._execute("COMMIT")
         except BaseException:
-            self._execute("ROLLBACK")
+            with suppress(OutputError):  # on a full disk, SQLite has rolled back already
+                self._execute("ROLLBACK")
             raise
-        self._execute("COMMIT")
 
     def owner_of(self, folded: str) -> str | None:
         rows = self._execute("SELECT owner FROM copy_names WHERE folded = ?", folded)

@@ -1,6 +1,7 @@
 """`copy`, top to bottom: from the first pages to all that they need and, within a site, all that they link to."""
 
 import asyncio
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,7 +42,7 @@ class Tally:
     saved: set[str] = field(default_factory=set)
     kept: set[str] = field(default_factory=set)
     """The earlier copies that stand, because the address now gives something worse."""
-    failures: dict[str, str] = field(default_factory=dict)
+    failures: set[str] = field(default_factory=set)
     is_capped: bool = False
 
 
@@ -53,9 +54,12 @@ class Watcher:
     """Given the address, the cause, and whether an earlier copy stands."""
 
 
-def check_before_reading(typed: Sequence[str], root: Path, settings: Settings) -> None:
+def check_before_reading(typed: Sequence[str], archives: Sequence[str], root: Path, settings: Settings) -> None:
     if has_foreign_index(root):
         raise OutputError(f"{root / INDEX} exists and is not linkminer's list of copies. Give --into another folder.")
+    for source in archives:  # the next run would take each saved page for an issue, and copy its links too
+        if Path(os.path.realpath(root)).is_relative_to(os.path.realpath(source)):
+            raise OutputError(f"{root} is inside the source {source}. Give --into a folder outside it.")
     speller = Speller(settings)
     for url in typed:
         if isinstance(reason := speller.spell(url), str):
@@ -147,7 +151,7 @@ class _Run:
         if earlier:
             self._tally.kept.add(earlier.path)
         else:
-            self._tally.failures[url] = cause
+            self._tally.failures.add(url)
         self._watcher.on_failure(url, cause, bool(earlier))
         return earlier
 
