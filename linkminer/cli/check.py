@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from linkminer.check.run import Checked, Checker, Progress
     from linkminer.check.visit import Visit
 
+_DEAD_STATUS = 1
 _SECONDS_BETWEEN_LINES = 30
 
 
@@ -88,8 +89,9 @@ def check(
     if checked:
         _tell_verdicts(checked)
     account.tell_written(written, is_dry_run=settings.dry_run)
-    has_dead = "dead" in library.added_columns.get("status", {}).values()
-    raise typer.Exit(account.DAMAGED_STATUS if library.summary.damaged else int(has_dead))
+    if "dead" in library.added_columns.get("status", {}).values():
+        raise typer.Exit(_DEAD_STATUS)
+    raise typer.Exit(account.DAMAGED_STATUS if library.summary.damaged else 0)
 
 
 def _visit(checker: "Checker", show: Callable[[str], None], *, is_dry_run: bool) -> "Checked | None":
