@@ -95,10 +95,12 @@ def _read_elements(elements: Iterable[Element], found: Contents, has_cards: bool
 
 
 def _read_with_prose(root: Element, found: Contents, has_cards: bool) -> None:
+    etree.strip_tags(root, "wbr")
     hidden = 0  # how many open elements hold no prose
     for event, element in etree.iterwalk(root, events=("start", "end")):
         name = element.tag
-        hides = name in _NOT_PROSE and (name != "a" or "href" in element.attrib)
+        is_code = name == "span" and "inline-code" in element.get("class", "")
+        hides = is_code or (name in _NOT_PROSE and (name != "a" or "href" in element.attrib))
         if event == "start":
             if name in _READ:
                 _read_elements((element,), found, has_cards)
@@ -108,7 +110,9 @@ def _read_with_prose(root: Element, found: Contents, has_cards: bool) -> None:
             hidden -= hides
             text = element.tail
         if text and not hidden and _may_hold_address(text):
-            found.anchors += (Anchor(address, address, found.heading) for address in bare_addresses(text))
+            for start, address in bare_addresses(text):
+                label = _SENTENCE_END.split(text[max(start - 80, 0) : start])[-1].strip()
+                found.anchors.append(Anchor(address, address, found.heading, sentence=label))
 
 
 def _may_hold_address(text: str) -> bool:

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _WRAPPERS = ("__time__", "value", "$date", "$numberLong", "timestampValue", "iso", "date")
 _COUNTS = ("_seconds", "seconds", "milliseconds", "_milliseconds", "millis")
+_COMPACT = re.compile(r"((?:19|20)\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)?")
 _NUMBER = re.compile(r"\d{9,19}(\.\d+)?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/-])(\d\d?)\2\d{2,4}(?!\d)")
 _ZONE_HOURS = {
@@ -59,9 +60,9 @@ def _moment(value: object) -> datetime | None:
 
 
 def _from_count(count: float) -> datetime | None:
-    """Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by size; or 20230205."""
-    if 19700101 <= count <= 29991231:
-        return datetime.strptime(str(int(count)), "%Y%m%d")
+    """Seconds, milliseconds, microseconds or nanoseconds since 1970, told apart by size; or 20230205[2330[00]]."""
+    if compact := _COMPACT.fullmatch(str(count).removesuffix(".0")):
+        return datetime.fromisoformat(f"{compact[1]}T{compact[2] or '00'}")
     for per_second in (1, 10**3, 10**6, 10**9):
         if 10**8 <= count / per_second < 10**11:
             return _EPOCH + timedelta(seconds=count // per_second)
@@ -72,7 +73,7 @@ def _from_text(text: str) -> datetime | None:
     if _NUMBER.fullmatch(text):
         return _from_count(float(text))
     try:
-        return datetime.fromisoformat(text)
+        return datetime.fromisoformat(text.removesuffix(" UTC"))
     except ValueError:
         return _from_words(text) if 6 <= len(text) <= 100 else None
 

@@ -55,7 +55,7 @@ class Miner:
             could_be_footer = link.kind in ("page", "short") if link else cleaned.lead
             if could_be_footer and is_footer_text(text, anchor.sentence, is_tracker=not link or link.kind == "short"):
                 cleaned, link = _HOUSEKEEPING, None
-            if "/" in text or "@" in text or "=" in text:
+            if "/" in text or "@" in text or "=" in text or "%" in text:
                 text = scrubbed(text, self._shown_as)
             found = Mention(link, text, anchor.is_card) if link else Skip(cleaned.reason, text, lead=cleaned.lead)
             if self._in_full:

@@ -42,5 +42,5 @@ def page_of_frame(source: str) -> str:
 
 def page_of_script(source: str) -> str:
     """The page of a gist that is embedded as a script, or empty."""
-    found = re.match(r"(?:https?:)?(?://)?(gist\.github\.com/[\w/-]+)\.js(?:\?.*)?$", source.strip())
+    found = re.match(r"(?:https?:)?(?://)?(gist\.github\.com/[\w/-]+)\.js(?:[?#].*)?$", source.strip())
     return f"https://{found[1]}" if found else ""

@@ -27,6 +27,8 @@ class Record(Struct, array_like=True, gc=False):
     collection: str = ""
     address: str = ""
     """The web address that it was fetched from."""
+    change: str = ""
+    """For a row of a changelog, its place in time. Only a document's last one counts."""
     damage: str = ""
     """Why it cannot be read, where its source already knows."""
     remark: str = ""
@@ -76,7 +78,7 @@ class Anchor(Struct, gc=False):
     is_card: bool = False
     """The text is the linked page's own title."""
     sentence: str = ""
-    """The words around a text that says nothing by itself, such as "here"."""
+    """The words around a text that says nothing by itself, such as "here" or the address itself."""
 
 
 class Link(Struct, array_like=True, gc=False, frozen=True):

@@ -79,7 +79,13 @@ CHANGED = [
     ("https://www.amazon.co.uk/Book/dp/0300258054/ref=sr_1_1?keywords=x&tag=me-21&th=1", "https://www.amazon.co.uk/Book/dp/0300258054?th=1"),
     ("https://a.substack.com/p/post?r=abc&s=w&token=eyJ1c2VyX2lkIjoxfQ", "https://a.substack.com/p/post"),
     ("https://medium.com/@a/post?source=friends_link&sk=48", "https://medium.com/@a/post?sk=48"),
+    (f"{PAGE}?utm_source=x;id=3", f"{PAGE}?id=3"),
+    ("https://example.com/blog/unsubscribe?fbclid=IwAR0123456789&mc_eid=dd878c23d5", "https://example.com/blog/unsubscribe"),
+    ("https://example.com/signup?utm_source=substack", "https://example.com/signup"),
+    ("https://links.example.org/3s/example.com%2Fpost/yVcd/onjKka/AQ/1", PAGE),
     # Readers
+    (f"{PAGE}?page=2;email=reader@example.com", f"{PAGE}?page=2"),
+    (f"{PAGE};email=reader@example.com?id=reader@example.com&access_token=eyJ#reader@example.com", PAGE),
     (f"{PAGE}?id=3&who=reader%40example.com", f"{PAGE}?id=3"),
     (f"{PAGE}?reader@example.com", PAGE),
     (f"{PAGE}#email=reader@example.com", PAGE),
@@ -106,6 +112,8 @@ UNCHANGED = f"""
     https://example.com/unsubscribe/why-readers-leave-in-2024 https://example.com/docs/login https://example.com/subscribe
     https://example.com/preferences https://twitter.com/sharefoo https://example.com/link/1/web https://93.184.215.14/a
     https://example.com/?q=%7B%22a%22%3A%7B%22b%22%3A1%7D%7D https://example.com/track/click https://www.google.com/amp/
+    https://example.com/docs/preferences?changes=latest_minor https://unsubscribe.substack.com/p/hello https://example.com/link/2024/rss
+    https://example.com/v1/c/introduction-to-the-c-api https://example.com/?code=print(%7B%7Bx%7D%7D) https://example.com/object/sign/a?token=eyJ
 """
 
 SKIPPED = {
@@ -113,7 +121,7 @@ SKIPPED = {
         https://nl.nytimes.com/f/a/AbC-dEf~~/AAAAAQA~/Rg https://r20.rs6.net/tn.jsp?f=001 https://go.example.com/e3t/Ctc/GD/x
         https://substack.com/app-link/post?publication_id=1&post_id=2 https://url1.example.com/wf/click?upn=x
         https://a.r.us-east-1.awstrack.me/L0/junk/1/2/3 https://click.kit-mail6.com/a1b2c3d4/e5f6a7b8/aHR0c
-        https://www.google.com/url?q=nothing https://link.mail.beehiiv.com/v1/c/abc
+        https://www.google.com/url?q=nothing https://link.mail.beehiiv.com/v1/c/abc https://t.example.com/CL0/reader@example.com/1/0100018d-a/b
     """,
     "housekeeping": """
         https://example.com/unsubscribe https://example.com/email/preferences https://example.com/x/unsubscribe?id=7
@@ -122,7 +130,8 @@ SKIPPED = {
         https://a.substack.com/action/disable_email?token=eyJ https://www.example.com/subscribe?token=eyJ https://substack.com/signup
         https://a.tldrnewsletter.com/web-version?ep=1 https://twitter.com/intent/tweet?text=x https://x.com/share?url=x
         https://api.whatsapp.com/send?text=x https://example.com/login?next=/a https://example.com/profile/reader@example.com
-        https://open.substack.com/pub/a/p/b?action=restack-comment&token=eyJ
+        https://open.substack.com/pub/a/p/b?action=restack-comment&token=eyJ https://thedispatch.com/profile/reader@example.com
+        https://lists.example.org/mailman/options/news/reader%40example.com
     """,
     "private": """
         http://localhost:3000/ localhost:3000 http://10.0.0.1/ http://127.1/ http://0x7f000001/ http://[::1]/ http://[::ffff:10.0.0.1]/
@@ -132,7 +141,7 @@ SKIPPED = {
     "not-web": "mailto:a@example.com tel:1 javascript:void(0) data:,x ftp://example.com/ a@example.com http://a@example.com",
     "malformed": """
         http:/// https://exa<mple.com/ {{url}} *|UNSUB|* %unsubscribe_url% http://{{url}} https://example.com/{{slug}} http://[::1
-        %7B%7Burl%7D%7D http://*|ARCHIVE|* hhttps://example.com/ [unsubscribe] {$url} https://example.com:99999/
+        %7B%7Burl%7D%7D http://*|ARCHIVE|* hhttps://example.com/ [unsubscribe] {$url} https://example.com/?id={{id}} https://example.com:99999/
     """,
 }
 

@@ -58,6 +58,7 @@ def test_a_missing_source():
         "not JSON",
         '{"a":' * 5000 + "1" + "}" * 5000,
         json.dumps({"id": "x", "data": json.dumps(GOOD[1]["data"])[:-9]}),
+        json.dumps({"id": "x", "data": json.dumps(GOOD[1]["data"]["blocks"])[:-9]}),
     ],
     ids=lambda bad: bad[:20],
 )
@@ -73,7 +74,9 @@ def test_a_damaged_line_is_named_and_the_rest_are_mined(bad, position):
 def test_a_damaged_file_in_a_folder_of_single_issues():
     for number, line in enumerate([*LINES[:2], LINES[2][:30]]):
         save(line, f"archive/{number}.json")
+    save("", "archive/3.json")
     result = run("mine", "archive")
+    assert "3.json: is empty" in result.err
     assert (result.status, len(read_csv())) == (3, 2)
     assert "2.json: is cut short" in result.err
 

@@ -56,6 +56,10 @@ AS_SAVED = {
     "nan.json": PLAIN.replace('"level": 2', '"level": NaN'),
     "wrapped.json": {"title": "Backup", "exportedAt": "2024-01-01", "count": 4, "emails": json.loads(PLAIN)},
     "api-reply.json": {"result": {"total": 4, "data": json.loads(PLAIN)}},
+    "typed.json": [{"id": one.pop("id"), "type": "email", "data": one} for one in json.loads(PLAIN)],
+    "tables.json": [{"type": "header", "version": "5"}, {"type": "table", "name": "emails", "data": json.loads(PLAIN)}],
+    "backup.json": {"timestamp": 1700000000, "collections": {"Emails": {one["id"]: one for one in json.loads(PLAIN)}}},
+    "pages.json": [json.loads(PLAIN)[:2], json.loads(PLAIN)[2:]],
     "id-and-data.json": [{"id": one.pop("id"), "data": one} for one in json.loads(PLAIN)],
 }
 
@@ -80,6 +84,9 @@ def test_standard_input():
         {"subject": "S", "content": json.dumps(json.dumps(DOCUMENT))},
         {"subject": "S", "blocks": json.dumps(DOCUMENT["blocks"])},
         {"subject": "S", "data": {"blocks": {"0": linking(A)}}},
+        {"id": "1", "subject": "S", "state": DOCUMENT, "comments": [{"createdAt": "2024-01-01"}]},
+        {"title": "T", "sections": [{"date": "2024-01-01", "body": DOCUMENT}, {"title": "U", "body": {"blocks": []}}]},
+        {"subject": "S", "data": DOCUMENT, "note": '{"version": 2, cut'},
         {"type": "weekly", "id": "1", "data": DOCUMENT},
         {"id": "1", "type": "post", "data": {"body": DOCUMENT}},
         {"subject": "S", "data": DOCUMENT, "events": [{"type": "click", "data": {"url": B}}], "website": B},
@@ -109,6 +116,10 @@ def test_ids_subjects_and_dates():
     assert headings(save(DOCUMENT, "draft.json")) == [("draft", "", "2023-11-14")]
     odd = save([{"id": 5, "meta": {"line": "L", "out": "2021-03-04"}, "subject": "no", "data": DOCUMENT}])
     assert headings(odd, subject_field="meta.line", date_field="meta.out") == [("5", "L", "2021-03-04")]
+    assert headings(save({"x": {"betreff": "B", "inhalt": DOCUMENT}}, "de.json"), subject_field="betreff")[0][:2] == (
+        "x",
+        "B",
+    )
     assert "no field 'sent'" in run("mine", odd, "--date-field", "sent").err
 
 
@@ -120,7 +131,7 @@ def test_ids_subjects_and_dates():
         *("2023-02-05", "2023-02-06T00:30:00+01:00", "2023-02-05 23:30:00 UTC", "2023-02-05T23:30:00.123456789Z"),
         *("Sun, 05 Feb 2023 23:30:00 GMT", "Mon Feb 06 2023 05:00:00 GMT+0530 (India Standard Time)", "2023/02/05"),
         *("February 6, 2023 at 12:30:00\u202fAM UTC+1", "5 February 2023", "Feb 5th, 2023", "05.02.2023"),
-        "Feb 4, 2023 8:00 PM PST",
+        *("Feb 4, 2023 8:00 PM PST", "20230205233000", 202302052330),
     ],
     ids=str,
 )
@@ -169,7 +180,7 @@ def test_one_page_of_a_rest_listing_is_said_to_be_one():
 def test_stray_files_in_a_folder_are_passed_over():
     shutil.copytree(EXPORTS / "one-file-each", "archive")
     strays = {".DS_Store": b"\0\0\0\1", "logo.png": b"\x89PNG\r\n\0", "README.md": f"[x]({A})", "todo.md": f"[x]({A})"}
-    strays |= {"notes.txt": f"Subject: ideas\n{A}", "empty.json": "", "links.csv": f"url\n{A}", "a.ini": "[x]\n"}
+    strays |= {"notes.txt": f"Subject: ideas\n{A}", "empty.txt": "", "links.csv": f"url\n{A}", "a.ini": "[x]\n"}
     for name, content in strays.items():
         save(content, f"archive/{name}")
     assert run("render", "archive", "--into", "archive/pages").status == 0
@@ -206,10 +217,10 @@ def test_an_email_counts_its_html_and_not_its_text_as_well():
     assert headings("one.eml") == [("1@example.com", "Café № 1", "2024-05-07")]
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
-def test_a_mailbox(line_end):
+@pytest.mark.parametrize(("line_end", "encoding"), [("\n", "utf-8"), ("\n", "utf-8-sig"), ("\r\n", "utf-16")])
+def test_a_mailbox(line_end, encoding):
     box = b"".join(b"From news Mon May  6 23:30:00 2024\n" + one + b"\n" for one in (email(1), email(2, anchor(B))))
-    library = linkminer.mine(save(box.replace(b"\n", line_end), "Inbox"))
+    library = linkminer.mine(save(box.decode().replace("\n", line_end).encode(encoding), "Inbox"))
     assert (library.summary.issues, library.summary.damaged) == (2, [])
     assert sorted(column(library, "mentions", "url")) == [f"{A}?x=1&copy=2", B]
 
@@ -228,3 +239,22 @@ def test_a_folder_of_markdown_without_front_matter():
     save(f"# May\n[One]({A})", "posts/2024-05-06-may.md")
     save(f"[Two]({B})", "posts/README.md")
     assert headings("posts") == [("2024-05-06-may", "May", "2024-05-06")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Text[^1]\n\n[^1]: [Note]({A}/__init__.py)",
+        f"---\n[One]({A}/__init__.py)\n\n---\nMore",
+        f'["Quoted" title]({A}/__init__.py)',
+        f"See {A}/__init__.py",
+    ],
+)
+def test_markdown_as_people_write_it(text):
+    assert column(linkminer.mine(save(text, "draft.md")), "mentions", "url") == [f"{A}/__init__.py"]
+
+
+def test_a_changelog_in_several_files():
+    for number, row in enumerate((EXPORTS / "bigquery-changelog.jsonl").read_bytes().splitlines()):
+        save(row, f"changelog/{number}.json")
+    assert_expected("changelog")

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from linkminer.addresses.host_rules import Host, Hosts, Rules
 from linkminer.addresses.merge import merge_key
-from linkminer.addresses.parse import Address, merge_tag_in, parse
+from linkminer.addresses.parse import Address, is_unfilled, parse
 from linkminer.addresses.personal import is_personal_page
 from linkminer.addresses.shapes import first_match
 from linkminer.addresses.sites import is_within
@@ -58,7 +58,7 @@ class Cleaner:
                 if inner is not address:
                     address, was_wrapped = inner, True
                     continue
-            if address.query or "=" in target or "=" in address.fragment:
+            if address.query or "=" in target or "=" in address.fragment or "@" in address.fragment:
                 bare = stripped(address, rules.parameters)
                 if bare != address:
                     address = bare
@@ -72,7 +72,7 @@ class Cleaner:
 
     def _describe(self, address: Address, target: str, host: Host, form: Form) -> Cleaned:
         url = str(address)
-        if ("%" in url or "{" in url or "|" in url) and merge_tag_in(url):
+        if ("%" in url or "{" in url or "|" in url) and is_unfilled(address):
             return Cleaned(None, "malformed", form)
         if not (host.is_public or self._settings.allow_private):
             return Cleaned(None, "private", form)

@@ -1,5 +1,6 @@
 """Addresses that run the newsletter instead of citing a page: unsubscribe, preferences, sign-in, share, web view."""
 
+from linkminer.addresses.parameters import EVERYWHERE
 from linkminer.addresses.shapes import END, Shape, Table, having
 
 _LEAVE = r"(?i:un-?subscribe|unsub|opt[-_]?out)(?:\.php|\.aspx?|\.html?)?"
@@ -10,13 +11,14 @@ _MAILING = r"(?:e?mails?|newsletters?|mailing|lists?|subscriptions?|subscribers?
 _SIGN_IN = r"(?i:log-?in|sign[-_]?in|log-?out|sign[-_]?out|wp-login)(?:\.php|\.aspx?)?"
 # What makes `/anything/unsubscribe` one reader's own address, and not a page about the subject.
 _TOKEN = r"/(?=[\w=.%@-]*[\d@%])(?![a-z\d]+(?:-[a-z]+){2})[\w=.%@-]{12}"
-_PERSONAL = (
-    rf"(?:{_TOKEN}|/?{having('(?!utm_|tab=|ref=|lang=|hl=|page=|view=)[^&=]+=[^&]{8}|(?:e|email|u|id|token)=')})"
-)
+_NOT_TRACKING = f"(?!(?:{'|'.join(sorted(EVERYWHERE - {'mkt_tok'}))}|ref|v|version)=)"
+_READERS_PARAMETER = rf"(?:e|email|u|id|uid|token|key|hash)=|{_NOT_TRACKING}[^&=]+=(?=[^&]*[\d@])[^&]{{8}}"
+_PERSONAL = rf"(?:{_TOKEN}|/?{having(_READERS_PARAMETER)})"
+_NO_PLATFORM = "(?!substack.com|github.io|medium.com|wordpress.com)*.*"
 
 HOUSEKEEPING = Table(
     # Unsubscribing and preferences
-    Shape("unsubscribe.*.* preferences.*.* unsub.*.* optout.*.* manage.kmail-lists.com subscribe.wordpress.com"),
+    Shape(f"(?:unsubscribe|preferences|unsub|optout).{_NO_PLATFORM} manage.kmail-lists.com subscribe.wordpress.com"),
     Shape("a.tldrnewsletter.com actions.tldrnewsletter.com"),
     Shape("", rf"/(?:{_MAILING}/){{0,2}}{_LEAVE}(?:{END}|/\d+{END})"),
     Shape("", rf"/(?:{_MAILING}/){{1,2}}(?:{_SETTINGS}){END}|/(?:e?mail|subscription)[-_]?preferences{END}"),
@@ -29,7 +31,7 @@ HOUSEKEEPING = Table(
     Shape("cmail\\d+.com createsend\\d.com", r"/t/[a-z]-[ue]-"),
     Shape("beehiiv.com", r"/subscribe/[^/]+/(?:manage|preferences)"),
     Shape("substack.com", rf"/(?:subscribe|signup|account|settings|leaderboard){END}|/app-link/(?!post)"),
-    Shape("", rf"/(?:subscribe|signup|account)/?{having('(?:token|next|simple)=|utm_source=substack')}"),
+    Shape("", rf"/(?:subscribe|signup|account)/?{having('(?:token|next|simple)=')}"),
     # Signing in
     Shape("", rf"/(?:(?:accounts?|auth|users?|members?|m)/)?{_SIGN_IN}{END}|/members/?{having('token=')}"),
     Shape("accounts.google.com login.microsoftonline.com login.live.com"),

@@ -22,7 +22,7 @@ CAMPAIGN = """
 RECIPIENT = """
     mc_eid _hsenc _hsmi __hssc __hstc __hsfp hsctatracking mkt_tok _bhlid ck_subscriber_id ml_subscriber
     ml_subscriber_hash vero_id vero_conv __s oly_anon_id oly_enc_id vgo_ee ss_email_id _kx _ke lctg hashed_user
-    last_resource_guid sfmc_id sfmc_sub bbeml user_email email_hash
+    last_resource_guid sfmc_id sfmc_sub bbeml user_email email_hash jsessionid
 """
 RECIPIENT_NAMES = frozenset(RECIPIENT.split())
 EVERYWHERE = frozenset(CAMPAIGN.split()) | RECIPIENT_NAMES
@@ -63,17 +63,19 @@ BY_SITE = Table(
     # Here `ref` is a branch or tag, whatever it looks like.
     SiteParameters("api.github.com gitlab.* codeberg.org git.*.*", keep="ref"),
     SiteParameters("", r"[^?]*/(?:api/v\d|-|repository)/", keep="ref"),
+    # Here something shaped like an email address is a calendar or a mailing list.
+    SiteParameters("calendar.google.com", keep="src cid tmsrc"),
+    SiteParameters("google.com", "/calendar/", keep="src cid tmsrc"),
+    SiteParameters("mail-archive.com marc.info", keep="l i"),
     # These break without it.
+    SiteParameters("", r"[^?]*/object/sign/", keep="token"),
     SiteParameters("sendgb.com transfernow.net", keep="utm_source"),
 )
 
-# In these an email address says which page is meant: a search, a calendar, a mailing list, an author's commits.
-_NAMES_A_PAGE = re.compile(
-    r"q|query|search|s|src|cid|tmsrc|l|list|id|m(?:sg|essage)?[-_]?id|author|committer|maintainer|owner|assignee"
-    r"|assigned_to|reporter|email\d|code|acct|resource"
-)
+# In these an email address says which page is meant: a search, a message to a list, an author's commits.
+_NAMES_A_PAGE = re.compile(r"q|query|search|m(?:sg|essage)?[-_]?id|author|committer|maintainer|assignee|assigned_to")
 _NAMES_A_READER = re.compile(r"e|em|.*e?mail.*|subscriber.*|recipient.*|contact.*|u|uid|user.*")
-_TOKEN_NAMES = frozenset({"token", "jwt_token", "jwt", "auth_token", "login_token"})
+_TOKEN_NAMES = frozenset({"token", "jwt_token", "jwt", "auth_token", "access_token", "login_token"})
 _REFERRING_SITES = re.compile(
     r"producthunt|hackernews|hn|reddit|twitter|facebook|linkedin|indiehackers|betalist|sidebar|lobsters|substack"
     r"|[a-z-]*(?:newsletter|weekly)"

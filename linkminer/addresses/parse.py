@@ -82,6 +82,13 @@ def merge_tag_in(text: str) -> bool:
     return bool(_MERGE_TAG.search(text) or _MERGE_TAG.search(unquote(text)))
 
 
+def is_unfilled(address: Address) -> bool:
+    """Within a longer parameter such a tag is more likely a search, or code for a playground."""
+    values = (unquote(pair.partition("=")[2]) for pair in address.query.split("&")) if address.query else ()
+    is_any_a_tag = any(_MERGE_TAG.fullmatch(value) and not value.startswith(("$", "[")) for value in values)
+    return is_any_a_tag or merge_tag_in(f"{address.scheme}://{address.host}{address.path}")
+
+
 def _starts_with_host(text: str, guess: bool) -> bool:
     typed = _TYPED_HOST.match(text)
     if not typed:

@@ -10,7 +10,8 @@ from linkminer.addresses.sites import has_public_suffix
 
 # Here something shaped like an email address is a message id, a list, a calendar or a public handle.
 _PUBLISHES_ADDRESSES = re.compile(
-    r"lore\.|lists?[./]|archive|inbox|groups\.|calendar|patch|marc\.info|gmane|lkml|thread|/(?:msg|mid|message)|/[cum]/"
+    r"(?!.*/options/)(?:(?:lore|lists?|groups|calendar|patchwork|patchew|inbox|lkml|mail-archive|marc)\."
+    r"|.*/(?:list|thread|msg|mid|message|calendar/ical)/)"
 )
 _ABOUT_AN_ACCOUNT = re.compile(
     r"^/[^/]+(?:@|%40)|/[eru]/|/(?:profile|user|subscri|member|account|reader|e?mail|confirm|verify|manage|pref|refer"
@@ -22,6 +23,7 @@ _ADDRESS_IN_TEXT = re.compile(
     r"|(?<![\w.@:-])(?:(?!mailto)\w{1,64}:[^\s/@]{1,64}@)?(?P<bare_host>(?:[\w-]+\.)+[\w-]+)(?::\d+)?(?:[/?#]\S*)?",
     re.I,
 )
+_PASSWORD = re.compile(r"(?<![\w.-])(?!mailto:)[\w.-]{1,64}:[^\s/@]{1,64}@")
 _QUERY = re.compile(r"\?[\w-]+=\S+")
 _CLOSING = ".,;:!)]}\"'…”’"
 
@@ -33,7 +35,7 @@ def is_personal_page(host: str, path: str, *, was_wrapped: bool) -> bool:
     """
     if not (was_wrapped or _ABOUT_AN_ACCOUNT.search(path)):
         return False
-    return any(map(is_email, unquote(path).split("/"))) and not _PUBLISHES_ADDRESSES.search(host + path)
+    return any(map(is_email, unquote(path).split("/"))) and not _PUBLISHES_ADDRESSES.match(host + path)
 
 
 def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
@@ -41,7 +43,7 @@ def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
 
     `shown_as` gives an address's clean form, or None where only its host may be shown.
     """
-    if not ("@" in text or "=" in text or ("/" in text and ("." in text or ":" in text))):
+    if not ("@" in text or "%40" in text or "=" in text or ("/" in text and ("." in text or ":" in text))):
         return text
     pieces, position = [], 0
     for found in _ADDRESS_IN_TEXT.finditer(text):
@@ -62,6 +64,6 @@ def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
 
 
 def _masked(text: str) -> str:
-    """Words that are no whole address: without their email addresses, or the query of a relative link."""
-    text = _QUERY.sub("?…", text)
-    return EMAIL.sub(lambda found: "[email]" if is_email(found[0]) else found[0], text)
+    """Words that are no whole address: without email addresses, passwords, or the query of a relative link."""
+    text = _PASSWORD.sub("", _QUERY.sub("?…", text))
+    return EMAIL.sub(lambda found: "[email]" if is_email(found[0]) else found[0], text.replace("%40", "@"))

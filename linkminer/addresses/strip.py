@@ -18,7 +18,8 @@ from linkminer.addresses.shapes import compiled
 Unwanted = Callable[[str, str], bool]
 
 # A second `?` separates too: some senders append `?utm_source=x` to whatever is there.
-_PAIR = re.compile(r"([?&#])([^?&]*)")
+_PAIR = re.compile(r"([?&#;])((?:[^?&;]++|(?<=&amp);|;(?![\w-]++=))*+)")
+_PAIRS_IN_PATH = re.compile(r"&utm_.*|;[^/]*$")
 _ARCHIVED = re.compile(r"/https?:/")
 
 
@@ -37,8 +38,7 @@ def stripped(address: Address, rules: Sequence[SiteParameters]) -> Address:
         by_site = name in strip or f"{name}={value}" in strip or names_referring_site(name, value)
         return is_common(name, value) or (by_site and name not in keep and not is_snapshot)
 
-    path, ampersand, misplaced = address.path.partition("&utm_")
-    path += _cut(ampersand + misplaced, is_common)
+    path = _PAIRS_IN_PATH.sub(lambda pairs: _cut(pairs[0], is_common), address.path)
     if "/ref=" in path and compiled(AMAZON_PRODUCT).match(path):
         path = path.partition("/ref=")[0]
     query = _cut(address.query, is_unwanted)
@@ -52,7 +52,7 @@ def _cut(text: str, is_unwanted: Unwanted, depth: int = 0) -> str:
     for separator, pair in _PAIR.findall(text):
         name, equals, value = pair.partition("=")
         value = _without_reader(value, depth)
-        is_bare_email = not equals and separator != "#" and is_email(unquote(name))
+        is_bare_email = not equals and "@" in unquote(name) and is_email(unquote(name))
         if is_bare_email or (equals and is_unwanted(name.lower().removeprefix("amp;"), value)):
             if not opener and (not kept or (separator == "?" and text[0] == "#")):
                 opener = separator

@@ -11,13 +11,13 @@ TRACKERS = Table(
     # SendGrid
     Shape("", rf"/(?:uni/)?(?:ls|wf)/click{having('upn=')}"),
     # beehiiv and Revue
-    Shape("", r"/(?:ss|v1)/c/[\w.%-]{20}"),
+    Shape("", r"/(?:ss|v1)/c/(?=[^/]*[A-Z])[\w.%-]{20}"),
     Shape("ct.sendgrid.net mail.beehiiv.com elink\\w+.* click.revue.email", r"/(?:ss|v1|ls|wf)/c"),
     # Mailchimp
     Shape("list-manage\\d?.com", "/track/click"),
     Shape("", rf"/track/click(?={having('u=')})(?={having('id=')})"),
     # Brevo
-    Shape("", r"/(?:tr|mk)/cl/[\w/-]{30}"),
+    Shape("", r"/(?:tr|mk)/cl/(?=.*[A-Z])[\w/-]{30}"),
     Shape("sendibt\\d.com sendibm\\d.com sp1-brevo.net", "/."),
     # HubSpot
     Shape("", r"/e[23]t/(?:Ctc|Btc|tc|c)/"),
@@ -29,7 +29,7 @@ TRACKERS = Table(
     Shape("", r"/t[a-z]/cl?/eyJ"),
     Shape("clicks.mlsend.com click.mlsend\\d?.com click.mailerlite.com", "/."),
     # Cooper Press
-    Shape("", rf"/link/\d{{4,}}/(?:web|rss|[0-9a-f]{{10}}){END}"),
+    Shape("", rf"/link/(?!(?:19|20)\d\d/)\d{{4,}}/(?:web|rss|[0-9a-f]{{10}}){END}"),
     # Constant Contact, The New York Times and other SparkPost senders
     Shape("rs6.net", r"/tn\.jsp"),
     Shape("", r"/f/a/[\w-]+~~?/"),
@@ -40,6 +40,7 @@ TRACKERS = Table(
     # What is left of a readable wrapper whose payload was cut or mangled
     Shape("awstrack.me resend-clicks(?:-a)?.com pstmrk.it mjt.lu customeriomail.com urldefense.com", "/."),
     Shape("safelinks.protection.outlook.com urldefense.proofpoint.com click.convertkit-mail\\d?.com", "/."),
+    Shape("", r"/C?L0/[^/]+/\d+/[0-9a-f]{8,}-"),
     Shape("mandrillapp.com", "/track/"),
     Shape("public-api.wordpress.com", "/bar/"),
     Shape("email.*", "/c/eJ"),

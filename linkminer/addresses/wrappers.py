@@ -112,6 +112,7 @@ WRAPPERS = Table(
     Wrapper("", r"/track/click/\d+/[^/?]+" + _value_of("p"), (_base64, _json_key("p"), _json_key("url"))),
     # Postmark
     Wrapper("pstmrk.it", r"/([23][tsm]*/[^/]+)", (_postmark,)),
+    Wrapper("", r"/([23]t?s?m?/(?:[\w-]+\.)+[a-z]+%2F[^/]*)/\w+/\w+/", (_postmark,), is_sure=False),
     # Mailjet
     Wrapper("", rf"/lnk/(?:[^/?]+/){{2,4}}(aHR0c{_BASE64}+)", (_base64,)),
     # Customer.io

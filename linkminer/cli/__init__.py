@@ -7,20 +7,18 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
+from linkminer.cli import check, copy, mine, render, seen, serve
 from linkminer.cli.display import say
 from linkminer.errors import LinkminerError
 
 # Without rich's panels, which would triple the time that --help takes.
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _name in ("mine", "render", "seen", "check", "copy", "serve"):
-    if find_spec(f"{__name__}.{_name}"):
-        app.command()(getattr(import_module(f"{__name__}.{_name}"), _name))
+for _command in (mine.mine, render.render, seen.seen, check.check, copy.copy, serve.serve):
+    app.command()(_command)
 
 
 def _show_version(is_asked: bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from linkminer.editorjs.documents import Document, as_document, in_reading_order
-from linkminer.editorjs.markup import decoded, first, link, picture, plain, tag
+from linkminer.editorjs.markup import decoded, first, is_asset_file, link, picture, plain, tag
 from linkminer.editorjs.stored_forms import is_block, unstringified
 from linkminer.players import page_of_frame, page_of_script
 
@@ -17,38 +17,36 @@ _ASSET_WORDS = frozenset({
     "poster", "cover", "background", "bg", "banner", "src", "srcset", "theme", "css", "stylesheet", "font", "gallery",
     "carousel", "slideshow", "slider",
 })  # fmt: skip
-_PICTURE_TYPE = re.compile(r"(?:image|img|photo|picture|gif)s?$|gallery|carousel|slide|^image", re.I)
+_CREDIT_WORDS = _LINK_WORDS | {"source", "credit", "author", "page", "target"}
+_PICTURE_TYPE = re.compile(r"(?:image|img|photo|picture|gif)s?$|gallery|carousel|slide(?:r|show)|^image", re.I)
+_PICTURE_FIELDS = ("image", "img", "src", "imageUrl", "imageURL", "image_url", "image.url", "photo")
 _CODE_FIELDS = frozenset({"code", "snippet", "script", "css", "js", "style", "styles"})
-_LABELS = ("text", "label", "title", "name", "buttonText", "linkText")
-_ASSET_ENDING = re.compile(
-    r"\.(?:png|jpe?g|gif|webp|avif|svg|ico|bmp|mp[34]|webm|mov|ogg|wav|css|woff2?)(?:[?#]|$)", re.I
-)
+_LABELS = ("text", "label", "title", "name", "buttonText", "linkText", "linkTitle")
 _WHOLE_ADDRESS = re.compile(r"(?:https?://|//\w|www\.)\S+", re.I)
-_TYPED_ADDRESS = re.compile(r"(?:https?://.+|(?:mailto|tel):\S+|[/#]\S*|[\w-]+(?:\.[\w-]+)+(?:[/?#]\S*)?)", re.I)
+_TYPED_ADDRESS = re.compile(r"https?://.+|\{\{.*\}\}|(?=\S*[./:#|])\S+", re.I)
 _MARKUP = re.compile(r"<[a-zA-Z][^<>]*>")
 
 
 def block_by_shape(data: dict[str, Any], type_name: str) -> Iterator[str | Document]:
-    """In a block named for pictures, `url` is the picture unless another field is."""
-    has_asset_field = any(_words(name) & _ASSET_WORDS for name in data)
-    return by_shape(data, in_asset=bool(_PICTURE_TYPE.search(type_name)) and not has_asset_field)
-
-
-def _words(field: str) -> set[str]:
-    return {word.lower() for word in _WORD.findall(field)}
+    return by_shape(data, in_asset=bool(_PICTURE_TYPE.search(type_name)))
 
 
 def by_shape(value: object, field: str = "", *, in_asset: bool = False) -> Iterator[str | Document]:
     """HTML for each part of the value, and the documents nested in it."""
+    if field in _CODE_FIELDS and isinstance(value, str) and not re.match(r"\s*<(?:iframe|script\s+src)\b", value):
+        yield tag("pre", plain(value)) if field == "code" else ""
+        return
     value = unstringified(value)
-    words = _words(field)
-    in_asset = (in_asset or bool(words & _ASSET_WORDS)) and not words & _LINK_WORDS
+    words = [word.lower() for word in _WORD.findall(field)]
+    names_asset = not _ASSET_WORDS.isdisjoint(words) and _LINK_WORDS.isdisjoint(words)
+    in_asset = names_asset or (in_asset and _CREDIT_WORDS.isdisjoint(words))
     if document := Document([value]) if is_block(value) else as_document(value):
         yield document
         if isinstance(value, dict) and "blocks" in value:
             yield from _fields({key: item for key, item in value.items() if key != "blocks"}, in_asset)
     elif isinstance(value, dict):
-        yield from _fields(value, in_asset)
+        # In something named for a picture, `url` is that picture, unless another field is.
+        yield from _fields(value, in_asset and first(value, *_PICTURE_FIELDS) in ("", value.get("url")))
     elif isinstance(value, list):
         for item in value:
             yield from by_shape(item, field, in_asset=in_asset)
@@ -79,15 +77,14 @@ def _address_alone(part: str | Document) -> str:
     return found[1] if found else ""
 
 
-def _text(text: str, field: str, words: set[str], in_asset: bool) -> str:
-    if field in _CODE_FIELDS and not re.match(r"<(?:iframe|script)\b", text):
-        return tag("pre", plain(text)) if field == "code" else ""
+def _text(text: str, field: str, words: list[str], in_asset: bool) -> str:
     if _MARKUP.search(text):
         return tag("div", text)
-    if _WHOLE_ADDRESS.fullmatch(text) or (words & _ADDRESS_WORDS and _TYPED_ADDRESS.fullmatch(text)):
+    names_address = bool(words) and words[-1] in _ADDRESS_WORDS
+    if _WHOLE_ADDRESS.fullmatch(text) or (names_address and _TYPED_ADDRESS.fullmatch(text)):
         page = page_of_frame(decoded(text)) or page_of_script(decoded(text))
-        if not page and not words & _LINK_WORDS and (in_asset or _ASSET_ENDING.search(text)):
-            return picture(text) if re.search(r"\.(?:png|jpe?g|gif|webp|avif|svg)\b", text, re.I) else ""
+        if not page and _LINK_WORDS.isdisjoint(words) and (in_asset or is_asset_file(text)):
+            return "" if re.search(r"\.(?:css|js|woff2?|mp[34]|m4[av]|m3u8|webm|wav)\b", text) else picture(text)
         return tag("p", link(page or text, ""))
     # One word in a field without a telling name is a setting, such as "left".
     is_prose = " " in text or "://" in text or field in _LABELS or field in ("caption", "content")

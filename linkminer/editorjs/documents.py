@@ -8,11 +8,16 @@ from msgspec import Struct
 
 from linkminer.editorjs.stored_forms import as_list, is_block, unstringified
 from linkminer.editorjs.tools import TOOLS, comparable
+from linkminer.errors import DamagedRecordError
 
 # Where exporters nest a document's subcollections, which are other records.
 SUBCOLLECTION_KEYS = ("__collections__", "subCollection")
 CONTENT_FIELDS = frozenset({"blocks", "body", "content", "data", "doc", "document", "editor", "editorData", "editorjs"})
 
+_BROKEN_CONTENT = re.compile(
+    r'\s*[\[{][\s\[{]*(?="\w+"\s*:)(?:"time"\s*:\s*\d{10}|.*?"blocks"\s*:\s*\[|.{0,200}?"type"\s*:\s*"[\w-]+"\s*,\s*"data")',
+    re.S,
+)
 _OPENING = re.compile(r"title|head|intro|lead|pre", re.I)
 _CLOSING = re.compile(r"foot|outro|closing|sign", re.I)
 
@@ -26,7 +31,7 @@ def as_document(value: object, field: str = "content") -> Document | None:
     """The document that this value is: `{blocks: [...]}`, or a bare array of blocks."""
     if isinstance(value, list):
         # Other lists look like blocks too, such as events: [{type: "click", data: {url}}].
-        is_content = any(is_block(one) and (field in CONTENT_FIELDS or _is_known(one)) for one in value)
+        is_content = any(is_block(one) and (field in CONTENT_FIELDS or is_known(one)) for one in value)
         return Document(value) if is_content else None
     if isinstance(value, dict) and "blocks" in value:
         blocks = as_list(value["blocks"])
@@ -35,7 +40,7 @@ def as_document(value: object, field: str = "content") -> Document | None:
     return None
 
 
-def _is_known(block: dict[str, Any]) -> bool:
+def is_known(block: dict[str, Any]) -> bool:
     return comparable(str(block.get("type") or block["data"].get("type"))) in TOOLS
 
 
@@ -46,6 +51,8 @@ def in_reading_order(fields: dict[str, Any]) -> list[str]:
 
 def documents_in(value: object, field: str = "content") -> Iterator[Document]:
     value = unstringified(value)
+    if isinstance(value, str) and _BROKEN_CONTENT.match(value):
+        raise DamagedRecordError("its Editor.js content is a JSON string that is cut short or broken")
     document = as_document(value, field)
     if document:
         yield document

@@ -8,18 +8,23 @@ from linkminer.anchors import CARD_MARK
 
 # Only with the semicolon: in `?a=1&copy=2` there is no entity.
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|nbsp|#\d{1,7}|#x[0-9a-f]{1,6});", re.I)
+_ASSET_ENDING = re.compile(
+    r"[^?#]*\.(?:png|jpe?g|gif|webp|avif|heic|svg|ico|bmp|mp[34]|m4[av]|m3u8|webm|mov|og[gv]|wav|css|woff2?)(?:[?#]|$)",
+    re.I,
+)
+_PAGE_ABOUT_A_FILE = re.compile(r"//(?:www\.)?(?:github|gitlab)\.com/(?!.*/raw/)|/wiki/\w+:")
 # After one of these a parser reads the rest as text or comment, until something closes it.
-_RUNAWAY = re.compile(r"<(!--|title|textarea|script|style|xmp|plaintext|iframe|noembed|noframes)")
+_RUNAWAY = re.compile(r"<(!--|title|textarea|script|style|xmp|plaintext|iframe|noembed|noframes)", re.I)
 
 
 def contained(html: str) -> str:
     """Markup joined from several fields, in which a stray `<title>` or `<!--` in one cannot swallow the rest."""
     if not _RUNAWAY.search(html):
         return html
-    last_closer = cache(html.rfind)
+    last_closer = cache(html.lower().rfind)
 
     def tame(opener: re.Match[str]) -> str:
-        is_closed = last_closer("-->" if opener[1] == "!--" else f"</{opener[1]}") > opener.start()
+        is_closed = last_closer("-->" if opener[1] == "!--" else f"</{opener[1].lower()}") > opener.start()
         return opener[0] if is_closed else f"&lt;{opener[1]}"
 
     return _RUNAWAY.sub(tame, html)
@@ -56,6 +61,11 @@ def link(address: object, label: str, *, is_card: bool = False) -> str:
     if "<a" in label or "<A" in label:  # anchors cannot nest
         return f'<a href="{escape(target)}">{escape(target)}</a> {label}'
     return f'<a href="{escape(target)}"{mark}>{label or escape(target)}</a>'
+
+
+def is_asset_file(address: str) -> bool:
+    """Does its path end as a picture's, a recording's or a stylesheet's does, and is it no page about such a file?"""
+    return bool(_ASSET_ENDING.match(address)) and not _PAGE_ABOUT_A_FILE.search(address)
 
 
 def picture(address: object) -> str:

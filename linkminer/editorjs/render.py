@@ -6,13 +6,14 @@ from html import unescape
 from typing import Any
 
 from linkminer.editorjs.by_shape import block_by_shape, by_shape
-from linkminer.editorjs.documents import Document, documents_in
+from linkminer.editorjs.documents import Document
 from linkminer.editorjs.markup import at, inline, link, tag
 from linkminer.editorjs.stored_forms import is_block, unstringified
 from linkminer.editorjs.tools import TOOLS, OddShapeError, Tool, comparable, tool_by_shape
 from linkminer.records import Block
 from linkminer.settings import BlockRule
 
+_USUAL_KEYS = frozenset({"id", "type", "data"})
 _INLINE_DOCUMENT = re.compile(r"""data-editorjs=(?:"([^"]*)"|'([^']*)')""")
 
 
@@ -47,11 +48,12 @@ class Renderer:
                 return
         tool = TOOLS.get(name)
         if tool is None:
-            tool = tool_by_shape(data)
+            tool = tool_by_shape(name, data)
             self.unknown_types.append(type_name or "(no type)")
         self._add_data(type_name, data, tool)
-        if tunes := block.get("tunes"):
-            self._add_parts(type_name, by_shape(tunes))
+        if "data" in block and not _USUAL_KEYS.issuperset(block):  # tunes, or children kept beside the data
+            beside = {key: value for key, value in block.items() if key != "data" and isinstance(value, dict | list)}
+            self._add_parts(type_name, by_shape(beside))
 
     def _add_data(self, type_name: str, data: dict[str, Any], tool: Tool | None) -> None:
         if tool is None:
@@ -65,7 +67,7 @@ class Renderer:
         self._add_html(type_name, html)
         if not tool.fields.issuperset(data):
             rest = {key: value for key, value in data.items() if key not in tool.fields}
-            self._add_parts(type_name, by_shape(rest))
+            self._add_parts(type_name, block_by_shape(rest, type_name))
 
     def _add_mapped(self, type_name: str, data: dict[str, Any], rule: BlockRule) -> None:
         """The mapped link, and the anchors that the block's other fields hold."""
@@ -87,7 +89,7 @@ class Renderer:
         self.blocks.append(Block(type_name, html))
         if "data-editorjs=" in html:
             for double_quoted, single_quoted in _INLINE_DOCUMENT.findall(html):
-                self._add_parts(type_name, documents_in(unescape(double_quoted or single_quoted)))
+                self._add_parts(type_name, by_shape(unescape(double_quoted or single_quoted)))
 
 
 def _as_fields(block: dict[str, Any]) -> dict[str, Any]:
@@ -99,7 +101,7 @@ def _as_fields(block: dict[str, Any]) -> dict[str, Any]:
         return {"items": data}
     if isinstance(data, str):
         return {"text": data}
-    return {key: value for key, value in block.items() if key not in ("id", "type", "data", "tunes")}
+    return {key: value for key, value in block.items() if key not in _USUAL_KEYS}
 
 
 def _markup_only(value: object, without: str) -> object:

@@ -3,11 +3,10 @@
 import re
 from typing import Any
 
-from linkminer.errors import DamagedRecordError
 from linkminer.lenient_json import decode
 
-_STRINGIFIED = re.compile(r'\s*(?:\[\s*)*(?:\{\s*"|"\{)|\s*\[\s*\[\s*"')
-_RECORD_FIELDS = frozenset({"subject", "title", "createdAt", "created_at", "date"})
+_STRINGIFIED = re.compile(r'\s*(?:\{\s*"|"[\[{]|\[\s*[\[{"])')
+_RECORD_FIELDS = frozenset({"subject", "title", "name", "createdAt", "created_at", "date"})
 
 
 def is_block(value: object) -> bool:
@@ -37,8 +36,6 @@ def unstringified(value: object) -> object:
     while isinstance(value, str) and _STRINGIFIED.match(value):
         try:
             value = decode(value.encode())
-        except ValueError as error:
-            if re.match(r'[\s\[]*\{\s*"(?:time|blocks|version)"', str(value)):
-                raise DamagedRecordError(f"its Editor.js content is broken JSON ({error})") from None
+        except ValueError:
             break
     return value

@@ -10,11 +10,16 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
-from linkminer.editorjs.markup import at, contained, decoded, first, inline, link, picture, plain, tag
+from linkminer.editorjs.markup import at, contained, decoded, first, inline, is_asset_file, link, picture, plain, tag
 from linkminer.editorjs.stored_forms import as_list, is_block, unstringified
 from linkminer.players import page_of_frame, page_of_script
 
 Data = dict[str, Any]
+
+_UPLOAD = re.compile(
+    r"^(?:blob:|data:|/[^/])|cdn|storage|upload|assets?[./]|media[./]|/files?/|amazonaws|cloudinary|mux\."
+)
+_CODE_TYPE = re.compile(r"code(?!pen|sandbox)|ace$|monaco|.*snippet")
 
 
 class OddShapeError(Exception):
@@ -91,16 +96,16 @@ def _cells(row: object) -> list[Any]:
 
 
 def _quote(data: Data) -> str:
-    return tag("blockquote", tag("p", _html(data.get("text"))) + tag("cite", _html(data.get("caption"))))
+    return contained(tag("blockquote", tag("p", _html(data.get("text"))) + tag("cite", _html(data.get("caption")))))
 
 
 def _notice(data: Data) -> str:
     body = tag("p", _html(data.get("message"))) + tag("p", _html(data.get("text")))
-    return tag("aside", tag("strong", _html(data.get("title"))) + body)
+    return contained(tag("aside", tag("strong", _html(data.get("title"))) + body))
 
 
 def _code(data: Data) -> str:
-    return tag("pre", tag("code", escape(first(data, "code", "text", "content"))))
+    return tag("pre", tag("code", escape(first(data, "code", "text", "content", "value", "sourceCode"))))
 
 
 def _code_box(data: Data) -> str:
@@ -114,27 +119,25 @@ def _figure(content: str, data: Data) -> str:
 
 
 def _image(data: Data) -> str:
+    if isinstance(data.get("link"), dict):
+        raise OddShapeError
     shown = picture(first(data, "file.url", "url", "src", "file"))
     credit = link(at(data, "unsplash.profileLink"), plain(at(data, "unsplash.author")))
     return _figure(link(first(data, "link", "href"), shown) + tag("p", credit), data)
 
 
-def _gallery(data: Data) -> str:
-    entries = [entry for key in ("files", "urls", "images", "items") for entry in as_list(data.get(key))]
-    return _figure("".join(_image(entry) if isinstance(entry, dict) else picture(entry) for entry in entries), data)
-
-
 def _media(data: Data) -> str:
-    """An uploaded file is an asset; a video on a known site is a link."""
+    """An uploaded file is an asset, and is only named. A page that plays one is a link."""
     address = first(data, "url", "source", "src")
-    is_page = re.match(r"https?://(?:[\w-]+\.)?(?:youtube\.com|youtu\.be|vimeo\.com|loom\.com|twitch\.tv)/", address)
-    return _embed({**data, "source": address}) if is_page else _figure("", data)
+    if address and not (is_asset_file(address) or _UPLOAD.search(address)):
+        return _embed({**data, "source": address})
+    return _figure(tag("samp", plain(address or first(data, "file.url"))), data)
 
 
 def _embed(data: Data) -> str:
     source, player = decoded(first(data, "source", "url", "link")), decoded(first(data, "embed"))
-    if "<" in player and not source and not player.startswith("data:"):
-        return _figure(player, data)
+    if (source or player).lstrip().startswith("<"):  # the whole embed code, pasted
+        return _figure(source or player, data)
     address = page_of_frame(source) or page_of_script(source) or source or page_of_frame(player) or player
     caption = _html(data.get("caption"))
     if address.startswith("data:") or "://" in caption or "www." in caption:
@@ -154,14 +157,21 @@ def _link(data: Data) -> str:
     address, title = first(data, "link", "url", "href"), plain(first(data, "meta.title"))
     if not address and any(isinstance(data.get(key), dict | list) for key in ("link", "url")):
         raise OddShapeError
-    label = title or _html(data.get("text")) or plain(first(data, "label", "title"))
+    label = title or _label(_html(data.get("text"))) or plain(first(data, "label", "title"))
     # The description is the linked page's own, so an address in it is not one that the editor shared.
     description = tag("samp", plain(first(data, "meta.description")))
     return tag("p", link(address, label, is_card=bool(title)) + (description and f"<br>{description}"))
 
 
+def _label(text: str) -> str:
+    """Some buttons keep HTML and some plain text, in which a `<` is just that."""
+    return text if "</" in text or "<br" in text else plain(text)
+
+
 def _attachment(data: Data) -> str:
-    return tag("p", link(first(data, "file.url", "url"), _html(data.get("title")) or plain(at(data, "file.name"))))
+    return tag(
+        "p", link(first(data, "file.url", "url", "file"), _html(data.get("title")) or plain(at(data, "file.name")))
+    )
 
 
 def _personality(data: Data) -> str:
@@ -183,30 +193,28 @@ _TOOLS = (
     Tool("quote", _quote, "text caption alignment"),
     Tool("warning alert", _notice, "title message text type align"),
     Tool("toggle", lambda data: tag("p", tag("strong", _html(data.get("text")))), "text status fk"),
-    Tool("code codeflask codemirror codeblock mermaid math chart", _code, "code text content language"),
+    Tool(
+        "code codeflask codemirror codeblock mermaid math chart", _code, "code text content value sourceCode language"
+    ),
     Tool("codebox", _code_box, "code language theme"),
     Tool("raw rawtool html", lambda data: _html(data.get("html")), "html"),
     Tool("delimiter divider", lambda _: "<hr>"),
-    Tool(
-        "image simpleimage inlineimage",
-        lambda data: _image(data) + _gallery({"items": data.get("items")}),  # the carousel's README calls it image
-        "file url src caption link href unsplash items",
-    ),
-    Tool("gallery carousel imagegallery mediagallery imageslideshow", _gallery, "files urls images items caption"),
+    Tool("image simpleimage inlineimage", _image, "file url src caption link href unsplash"),
     Tool("video audio", _media, "file url source src caption"),
     Tool("embed youtubeembed youtube", _embed, "source url link embed caption service"),
     Tool("gist", _gist, "gistLink url link caption"),
     Tool("link linktool hyperlink button anybutton", _link, "link url href text label title meta"),
     Tool("attaches attachment", _attachment, "file url title"),
     Tool("personality", _personality, "name description link photo"),
-    # These hold other documents, or markup, which rendering by shape finds.
+    # Rendering by shape is right for these.
+    Tool("gallery carousel imagegallery mediagallery imageslideshow", lambda _: ""),
     Tool("columns twocolumns layout layoutsection collapsiblesection sectionintro", lambda _: ""),
     Tool("buttons footnoteparagraph", lambda _: ""),
 )
 TOOLS = {name: tool for tool in _TOOLS for name in tool.types}
 
 
-def tool_by_shape(data: Data) -> Tool | None:
+def tool_by_shape(name: str, data: Data) -> Tool | None:
     """A well-known tool that was registered under some other name."""
     if "embed" in data and ("source" in data or "service" in data):
         return TOOLS["embed"]
@@ -214,6 +222,11 @@ def tool_by_shape(data: Data) -> Tool | None:
         return TOOLS["link"]
     if isinstance(data.get("file"), dict) and "title" in data and "caption" not in data:
         return TOOLS["attaches"]
-    if "withBorder" in data or "withBackground" in data:
+    if _CODE_TYPE.match(name):
+        return TOOLS["code"]
+    has_captioned_file = (
+        "caption" in data and isinstance(data.get("file"), dict) and ".pdf" not in first(data, "file.url")
+    )
+    if "withBorder" in data or "withBackground" in data or has_captioned_file:
         return TOOLS["image"]
     return None

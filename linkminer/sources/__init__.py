@@ -24,9 +24,10 @@ def records_of(source: str, settings: Settings, summary: Summary) -> Iterator[Re
         from linkminer.sources import web
 
         return web.records(source, settings, summary)
-    from linkminer.sources import collections, files
+    from linkminer.sources import changelog, collections, files
 
-    return collections.chosen(files.records(source, summary), source, settings.collection, summary)
+    records = changelog.last_changes(files.records(source, summary))
+    return collections.chosen(records, source, settings.collection, summary)
 
 
 def is_firestore(name: str) -> bool:

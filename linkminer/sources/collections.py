@@ -13,19 +13,21 @@ def chosen(records: Iterable[Record], source: str, wanted: str, summary: Summary
     wanted = wanted.strip("/")
     left_out: Counter[str] = Counter()
     held: list[Record] = []
-    is_any_chosen = False
+    is_any_chosen = is_any_named = False
     for record in records:
         path = record.collection
         group = "/".join(path.split("/")[::2])  # Emails/e1/revisions and Emails/e2/revisions are Emails/revisions
         if not path or (wanted in (path, group, path.rpartition("/")[2]) if wanted else "/" not in path):
-            is_any_chosen = True
+            is_any_chosen, is_any_named = True, is_any_named or bool(path)
             held.clear()
             yield record
         else:
             left_out[group] += 1
             if not (is_any_chosen or wanted) and len(left_out) == 1:
                 held.append(record)
-    if is_any_chosen or not left_out:
+    if wanted and not (is_any_named or left_out):
+        summary.remarks.setdefault("has no collections, so it was read whole despite --collection", []).append(source)
+    elif is_any_chosen or not left_out:
         summary.subcollections += Counter() if wanted else left_out
     elif len(left_out) == 1 and not wanted:
         yield from held  # an export of one subcollection leaves no choice to make

@@ -12,12 +12,12 @@ from linkminer.errors import SourceError
 from linkminer.lenient_json import whole_characters
 from linkminer.records import Record
 from linkminer.sources import limits
-from linkminer.sources.formats import Format, format_of
+from linkminer.sources.formats import Format, format_of, head_of
 from linkminer.sources.unpacking import plain_file
 from linkminer.summary import Summary
 
-# Folders that tools leave beside an archive; a browser saves a page's frames and scripts in NAME_files.
-_CLUTTER = re.compile(r"\..*|__MACOSX|node_modules|.*_files")
+_CLUTTER = re.compile(r"\..*|__MACOSX|node_modules")
+_ISSUE_ENDING = re.compile(r"\.(?:json|jsonl|eml|mbox)$", re.I)
 _EXPORT_METADATA = re.compile(r".*\.(?:overall_)?export_metadata", re.I)
 _WHAT_IS_READ = "linkminer reads JSON, JSON Lines, Firestore exports, HTML, .eml, .mbox and Markdown"
 
@@ -62,11 +62,14 @@ def _file(path: Path | None, name: str) -> Iterator[Record]:
         yield from _split(found, plain, name, _stem(path) if path else "")
 
 
+def _is_blank(path: Path) -> bool:
+    return not head_of(path).strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
+
+
 def _what_it_is(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(4096)
-    if not head.strip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"):
+    if _is_blank(path):
         return "is empty. Export it again"
+    head = head_of(path)
     if head.startswith(b"PK") or head[257:262] == b"ustar":
         return "is a zip or tar archive. Unpack it and give the folder"
     if b"linkminer" in head and b"<meta" in head:
@@ -75,28 +78,30 @@ def _what_it_is(path: Path) -> str:
 
 
 def _folder(folder: Path, summary: Summary) -> Iterator[Record]:
-    notes: list[Record] = []  # Markdown without front matter: issues only in a folder of nothing else
-    is_any_found = False
+    notes: list[Record] = []  # Markdown without front matter: issues only among other Markdown, or alone
+    formats: set[Format] = set()
     for path in _walk(folder, summary, set()):
         name = whole_characters(str(path))
         if _EXPORT_METADATA.fullmatch(path.name):
             from linkminer.sources import managed
 
-            is_any_found = True
+            formats.add("managed")
             yield from managed.export_records(path)
             continue
         with path.open("rb") as stream, plain_file(stream, path, name, may_be_stray=True) as plain:
             found = format_of(plain, name, in_folder=True)
-            if found is None or found == "own-page":
+            if found is None and _ISSUE_ENDING.search(name) and _is_blank(plain):
+                yield Record("json_file", b"", name, damage="is empty, as after a failed export")
+            elif found is None or found == "own-page":
                 summary.passed_over.append(name)
             elif found == "notes":
                 notes += _split(found, plain, name, _stem(path))
             else:
-                is_any_found = True
+                formats.add(found)
                 yield from _split(found, plain, name, _stem(path), in_folder=True)
-    if is_any_found:
+    if formats and "markdown" not in formats:
         summary.passed_over += [record.place for record in notes]
-    elif notes:
+    elif formats or notes:
         yield from notes
     else:
         raise SourceError(f"{folder} holds no file with issues in it: {_WHAT_IS_READ}.")
@@ -113,8 +118,10 @@ def _walk(folder: Path, summary: Summary, visited: set[Path]) -> Iterator[Path]:
     ]:
         yield from metadata
         entries = [entry for entry in entries if not re.fullmatch(r"output-\d+|.*_metadata|\w*namespace.*", entry.name)]
+    # A browser saves the frames and scripts of NAME.html in NAME_files.
+    page_parts = {re.sub(r"(?i)\.html?$", "_files", entry.name) for entry in entries if entry.is_file()}
     for entry in entries:
-        if entry.is_dir() and not _CLUTTER.fullmatch(entry.name):
+        if entry.is_dir() and not (_CLUTTER.fullmatch(entry.name) or entry.name in page_parts):
             yield from _walk(Path(entry), summary, visited)
         elif entry.is_file() and not entry.name.startswith("."):
             yield Path(entry)

@@ -10,17 +10,16 @@ Format = Literal["json", "managed", "mbox", "mail", "page", "markdown", "notes",
 OWN_PAGE_MARK = '<meta name="generator" content="linkminer">'
 
 _HEADER = r"[!-9;-~]+:.*\n(?:[ \t].*\n)*"
-_JSON = re.compile(r'\[\s*(?:[\[{"\]]|null|$)|\{\s*(?:["}]|$)|"[\[{]')
+_JSON = re.compile(r'(?:\[\s*)+(?:\{\s*["}]|"[\[{]|\]\s*(?:,|$)|null\b|$)|\{\s*(?:["}]|$)|"[\[{]')
 _MBOX = re.compile(rf"From .*\n{_HEADER}")
 _MAIL = re.compile(rf"(?:{_HEADER})*?(?i:from|received|return-path|delivered-to|mime-version|message-id|subject):")
 _PAGE = re.compile(r"<(?:!doctype html|html|head|body|meta|title|div|p|a|table|h[1-6]|ul|section|article)[\s>]", re.I)
-_FRONT_MATTER = re.compile(r"(?:---|\+\+\+)[ \t]*[\r\n]")
+FRONT_MATTER = re.compile(r"""\+\+\+\s|---[ \t]*[\r\n](?:\s|#.*)*+["']?[\w -]+["']?:(?!//)""")
 _PROJECT_NOTES = re.compile(r"(?:readme|licen[cs]e|changelog|contributing)\b", re.I)
 
 
 def format_of(path: Path, name: str, *, in_folder: bool = False) -> Format | None:
-    with path.open("rb") as file:
-        head = file.read(32 << 10)
+    head = head_of(path)
     file_name = Path(name).name.lower().removesuffix(".gz")
     ending = Path(file_name).suffix
     if re.fullmatch(r"output-\d+", file_name) or _starts_as_log(head):
@@ -28,7 +27,7 @@ def format_of(path: Path, name: str, *, in_folder: bool = False) -> Format | Non
     text = head.decode(json.detect_encoding(head), errors="ignore").lstrip()
     if not text or "\0" in text[:200]:
         return None
-    if _FRONT_MATTER.match(text) and ending not in (".yml", ".yaml"):
+    if FRONT_MATTER.match(text) and ending not in (".yml", ".yaml"):
         return "markdown"
     if _JSON.match(text):
         return "json"
@@ -43,6 +42,11 @@ def format_of(path: Path, name: str, *, in_folder: bool = False) -> Format | Non
     if ending in (".json", ".jsonl", ".ndjson") or (not in_folder and '\n{"' in text):
         return "json"  # and damaged at its start
     return "notes" if not in_folder and "](http" in text else None
+
+
+def head_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(32 << 10)
 
 
 def _starts_as_log(head: bytes) -> bool:

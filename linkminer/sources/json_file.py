@@ -1,6 +1,5 @@
 """JSON and JSON Lines: a file to its top-level values, and one record to an issue."""
 
-import json
 import re
 from collections.abc import Iterator
 
@@ -8,12 +7,14 @@ import msgspec
 from msgspec import Raw
 
 from linkminer import lenient_json
-from linkminer.decoding import text_of
-from linkminer.errors import DamagedRecordError, SourceError
+from linkminer.decoding import as_utf8
+from linkminer.errors import SourceError
 from linkminer.records import Issue, Record
 from linkminer.settings import Settings
 from linkminer.sources import limits
+from linkminer.sources.json_faults import decoded, fault, is_cut_short, remedy
 from linkminer.sources.json_layouts import records_in, records_in_sequence
+from linkminer.sources.stored import issue_of
 
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 _WHOLE_LINE = re.compile(rb'(?m)^\{.*\}[ \t\r]*$|^\[\s*\{.*\][ \t\r]*$|^"[\[{].*"[ \t\r]*$')
@@ -21,7 +22,7 @@ _WHOLE_LINE = re.compile(rb'(?m)^\{.*\}[ \t\r]*$|^\[\s*\{.*\][ \t\r]*$|^"[\[{].*
 
 def records(data: bytes, name: str, stem: str, *, in_folder: bool = False) -> Iterator[Record]:
     try:
-        data = data if json.detect_encoding(data) == "utf-8" else text_of(data).encode()
+        data = as_utf8(data)
         yield from _records(data, name, stem)
     except RecursionError:
         raise SourceError(
@@ -29,9 +30,9 @@ def records(data: bytes, name: str, stem: str, *, in_folder: bool = False) -> It
         ) from None
     except ValueError as error:
         if not (in_folder and data.lstrip()[:1] != b"[" and len(data) <= 2 * limits.MIB):
-            raise SourceError(f"{name} {_fault(error)}. {_remedy(error)}.") from None
+            raise SourceError(f"{name} {fault(error)}. {remedy(error)}.") from None
         # In a folder, a small file that is not a list is one record among others.
-        yield Record("json_file", b"", name, damage=_fault(error))
+        yield Record("json_file", b"", name, damage=fault(error))
 
 
 def _records(data: bytes, name: str, stem: str) -> Iterator[Record]:
@@ -67,54 +68,10 @@ def _lines(data: bytes, name: str) -> list[tuple[str, Raw]]:
         try:
             lenient_json.decode(bytes(last))
         except ValueError as error:
-            if _is_cut_short(error):
+            if is_cut_short(error):
                 raise SourceError(f"{name} is cut short in {place}. Export it again, or delete that line.") from None
     return lines
 
 
-def _is_cut_short(error: ValueError) -> bool:
-    if isinstance(error, UnicodeDecodeError):
-        return error.end == len(error.object)
-    if isinstance(error, json.JSONDecodeError):
-        return error.msg.startswith("Unterminated") or not re.search(r"[,}\]]", error.doc[error.pos :])
-    return False
-
-
-def _fault(error: ValueError, *, with_line: bool = True) -> str:
-    if _is_cut_short(error):
-        return "is cut short: it ends in the middle of a JSON value"
-    if isinstance(error, UnicodeDecodeError):
-        return f"is not UTF-8 text (byte {error.start})"
-    if isinstance(error, json.JSONDecodeError):
-        line = f"line {error.lineno}, " if with_line else ""
-        return f"is not valid JSON at {line}column {error.colno}: {_slip(error) or error.msg.lower()}"
-    return f"is not valid JSON: {error}"
-
-
-def _slip(error: json.JSONDecodeError) -> str:
-    """What a person editing by hand most likely did."""
-    here = error.doc[error.pos : error.pos + 2]
-    if here in ("//", "/*"):
-        return "JSON allows no comments"
-    if here[:1] in ("}", "]") and error.doc[: error.pos].rstrip().endswith(","):
-        return "JSON allows no comma before a closing bracket"
-    return "JSON takes straight double quotes" if here[:1] in ("'", "“") else ""
-
-
-def _remedy(error: ValueError) -> str:
-    if _is_cut_short(error):
-        return "Export or copy it again"
-    return "Save it as UTF-8" if isinstance(error, UnicodeDecodeError) else "Correct that, or export it again"
-
-
-def decoded(record: Record) -> object:
-    try:
-        return lenient_json.decode(record.payload)
-    except ValueError as error:
-        raise DamagedRecordError(_fault(error, with_line=False)) from None
-
-
 def read(record: Record, settings: Settings) -> Issue | None:
-    from linkminer.sources.stored import issue_of
-
     return issue_of(decoded(record), record, settings)

@@ -1,29 +1,33 @@
 """Received or sent emails: one .eml, or a mailbox of them."""
 
+import codecs
 import email
 import mailbox
 import re
 from collections.abc import Iterator
-from contextlib import closing
-from email.errors import CloseBoundaryNotFoundDefect, MessageError
+from contextlib import closing, contextmanager
+from email.errors import CloseBoundaryNotFoundDefect, MessageError, StartBoundaryNotFoundDefect
 from email.header import Header, decode_header
 from email.message import Message
 from email.utils import parsedate_to_datetime
 from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from linkminer.dates import utc_time
 from linkminer.errors import DamagedRecordError
 from linkminer.records import Block, Issue, Record
 from linkminer.settings import Settings
+from linkminer.sources.formats import head_of
 from linkminer.sources.page import base_of, facts_in, first_time, page_text
 from linkminer.sources.reading import heading_of
 
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _OPENS_MESSAGE = re.compile(rb"From .*\n[A-Za-z][\w-]*:(?!//)")
 
 
 def mailbox_records(path: Path, name: str) -> Iterator[Record]:
-    with closing(mailbox.mbox(path, create=False)) as box:
+    with _in_plain_bytes(path) as plain, closing(mailbox.mbox(plain, create=False)) as box:
         parts: list[bytes] = []
         number = 0
         for key in box.iterkeys():
@@ -38,13 +42,28 @@ def mailbox_records(path: Path, name: str) -> Iterator[Record]:
             yield _message(parts, name, number + 1)
 
 
+@contextmanager
+def _in_plain_bytes(path: Path) -> Iterator[Path]:
+    """A byte order mark would hide the first message, and UTF-16 all of them."""
+    if not head_of(path).startswith(_MARKS):
+        yield path
+        return
+    with TemporaryDirectory(prefix="linkminer-") as folder:
+        Path(folder, "plain").write_bytes(_unmarked(path.read_bytes()))
+        yield Path(folder, "plain")
+
+
+def _unmarked(data: bytes) -> bytes:
+    return page_text(data).encode() if data.startswith(_MARKS) else data
+
+
 def _message(parts: list[bytes], name: str, number: int) -> Record:
     return Record("mail", b"\n".join(parts).partition(b"\n")[2], f"{name}, message {number}")
 
 
 def read(record: Record, settings: Settings) -> Issue | None:
-    message = email.message_from_bytes(record.payload.removeprefix(b"\xef\xbb\xbf").lstrip())
-    if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects):
+    message = email.message_from_bytes(_unmarked(record.payload).lstrip())
+    if any(isinstance(defect, StartBoundaryNotFoundDefect | CloseBoundaryNotFoundDefect) for defect in message.defects):
         raise DamagedRecordError("the message is cut short before its last part ends")
     blocks = list(_bodies(message))
     if not blocks:
@@ -60,7 +79,10 @@ def _bodies(part: Message) -> Iterator[Block]:
     content = part.get_payload()
     if isinstance(content, list):
         versions = [list(_bodies(inner)) for inner in content if isinstance(inner, Message)]
-        if part.get_content_subtype() == "alternative":
+        # Some mailers call the pair "mixed".
+        is_pair = [block.type for blocks in versions for block in blocks] == ["text", "html"]
+        is_forward = any(isinstance(inner, Message) and inner.get_content_maintype() == "message" for inner in content)
+        if part.get_content_subtype() == "alternative" or (is_pair and not is_forward):
             versions = sorted(filter(None, versions), key=lambda blocks: blocks[0].type == "html")[-1:]
         yield from (block for blocks in versions for block in blocks)
     elif part.get_content_type() in ("text/html", "text/plain") and part.get_content_disposition() != "attachment":

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from linkminer.errors import DamagedRecordError
 from linkminer.records import Block, Issue, Record
 from linkminer.settings import Settings
+from linkminer.sources.formats import FRONT_MATTER
 from linkminer.sources.page import page_text
 from linkminer.sources.reading import heading_of
 from linkminer.sources.stored import described
@@ -37,16 +38,16 @@ class _Toml(BaseHandler):
         return tomllib.loads(fm)
 
 
+_FOOTNOTE = re.compile(r"^\[\^[^\]\s]+\]:", re.M)
+_BARE_ADDRESS = re.compile(r"(?<!\S)https?://\S+")
 _markdown = _AsWritten("commonmark").enable(["table", "strikethrough"])
 
 
 def read(record: Record, settings: Settings) -> Issue:
-    try:
-        text = re.sub(r"\r\n?", "\n", page_text(record.payload)).lstrip()
-        fields, body = frontmatter.parse(text, handler=_Toml() if text.startswith("+++") else None)
-    except (yaml.YAMLError, ValueError, TypeError) as error:
-        cause = " ".join(str(error).split())
-        raise DamagedRecordError(f"its front matter cannot be read ({cause}); quote any value with a colon") from None
+    fields, body = _split(re.sub(r"\r\n?", "\n", page_text(record.payload)).lstrip())
+    # CommonMark would take a footnote for the definition of a link, and the __init__ in an address for bold.
+    body = _FOOTNOTE.sub(r"\n\\\g<0>", body)
+    body = _BARE_ADDRESS.sub(lambda address: address[0].replace("/_", r"/\_").replace("__", r"_\_"), body)
     html = _markdown.render(body)
     own_id, subject, time, remarks = described(fields, settings, re.findall(r"\d{4}-\d\d-\d\d", record.file_name))
     if not subject and (title := re.search(r"<h1>(.*)</h1>", html)):
@@ -54,3 +55,12 @@ def read(record: Record, settings: Settings) -> Issue:
     blocks = [Block("markdown", html)]
     heading = heading_of(record, blocks, own_id=own_id, subject=subject, time=time)
     return Issue(heading, blocks, remarks=[(remark, record.place) for remark in remarks])
+
+
+def _split(text: str) -> tuple[dict[str, Any], str]:
+    if not FRONT_MATTER.match(text):  # a file may also begin with a rule
+        return {}, text
+    try:
+        return frontmatter.parse(text, handler=_Toml() if text.startswith("+++") else None)
+    except (yaml.YAMLError, ValueError, TypeError) as error:
+        raise DamagedRecordError(f"its front matter cannot be read: {' '.join(str(error).split())}") from None
