@@ -72,4 +72,4 @@ class Miner:
 
     @cached_property
     def _unfiltered(self) -> Cleaner:
-        return Cleaner(replace(self._settings, exclude=(), only=(), form=None, allow_private=True))
+        return Cleaner.unfiltered(self._settings)

@@ -1,6 +1,9 @@
 """One address through all the rules: parse, unwrap, strip, describe, filter."""
 
+from typing import Self
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from linkminer.addresses.host_rules import Host, Hosts, Rules
 from linkminer.addresses.merge import merge_key
@@ -32,6 +35,11 @@ class Cleaner:
         self._is_filtered = bool(settings.exclude or settings.only or settings.form)
         self._hosts = Hosts(settings)
         self._known: dict[str, Cleaned] = {}
+
+    @classmethod
+    def unfiltered(cls, settings: Settings) -> Self:
+        """With the user's rules for cleaning, and none of the filters."""
+        return cls(replace(settings, exclude=(), only=(), form=None, base_url="", allow_private=True))
 
     def clean(self, found: str, base: str = "") -> Cleaned:
         """`base` is the address of the page that held the link, if it has one. Never raises."""
