@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from linkminer.check.signs import sign_in
 from linkminer.cli import app
 from linkminer.fetch import Redirect, Reply
+from linkminer.pages.signs import sign_in
 from tests.support import COMMAND, Run, anchor, issue, linking, paragraph, read_csv, run, save
 from tests.web import Answer, names_fixture, page, redirect, stream, text, web_fixture  # noqa: F401
 

@@ -7,9 +7,9 @@ from ada_url import join_url
 from msgspec import Struct
 
 from linkminer.addresses.cleaner import Cleaner
-from linkminer.check.outline import outline_of
 from linkminer.fetch import Fetcher, Reply
 from linkminer.library import Library
+from linkminer.pages.outline import outline_of
 from linkminer.records import Reason
 
 _NOTICE_BYTES = 64 << 10

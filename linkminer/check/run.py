@@ -53,7 +53,7 @@ class Checker:
         self._library, self._fields, self._notebook = library, fields, notebook
         settings = library.settings
         self._filter = Cleaner(replace(settings, form=None))
-        self._cleaner = Cleaner(replace(settings, form=None, exclude=(), only=(), allow_private=True))
+        self._cleaner = Cleaner.unfiltered(settings)
         self._fetcher = Fetcher(settings, library.sources)
         self._crawler: Crawler[Errand] = Crawler(self._fetcher, lambda url, errand: errand(url))
         self._reader = ThreadPoolExecutor(1)

@@ -5,9 +5,9 @@ from typing import Literal
 
 from linkminer.addresses.cleaner import Cleaner
 from linkminer.check.fragments import page_of
-from linkminer.check.outline import Outline
-from linkminer.check.signs import sign_in
 from linkminer.fetch import Fault, Reply
+from linkminer.pages.outline import Outline
+from linkminer.pages.signs import sign_in
 
 Status = Literal["ok", "moved", "dead", "suspect", "blocked", "disallowed", "unreachable"]
 

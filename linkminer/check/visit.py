@@ -8,9 +8,9 @@ from msgspec import Struct
 from linkminer.addresses.cleaner import Cleaner
 from linkminer.addresses.personal import scrubbed
 from linkminer.check.fields import Field, values_in
-from linkminer.check.outline import outline_of
 from linkminer.check.verdicts import Status, verdict_on
 from linkminer.fetch import Reply, host_of
+from linkminer.pages.outline import outline_of
 
 _DAY = 24 * 3600
 _REUSED_FOR: dict[Status, int] = {"ok": 7 * _DAY, "moved": 7 * _DAY, "dead": _DAY, "suspect": _DAY}

@@ -10,8 +10,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from linkminer.addresses.personal import scrubbed
-from linkminer.check.outline import Outline, outline_of
-from linkminer.check.signs import sign_in
 from linkminer.copies.catalogue import Copy
 from linkminer.copies.folder import Folder
 from linkminer.copies.linking import keep_linking
@@ -21,6 +19,8 @@ from linkminer.copies.references import PAGE_ROLES, Role
 from linkminer.copies.spelling import Spelling, address_of
 from linkminer.fetch import Fetcher, Reply, StateFile, is_page_type
 from linkminer.fetch.state import DEFAULT_NAME
+from linkminer.pages.outline import Outline, outline_of
+from linkminer.pages.signs import sign_in
 from linkminer.settings import Settings
 
 PAGE_BYTES = 10_000_000

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from msgspec import Struct
 
 from linkminer.addresses.sites import is_within
-from linkminer.check.outline import Outline, outline_of
 from linkminer.fetch import Reply, host_of
+from linkminer.pages.outline import Outline, outline_of
 
 
 class Sign(Struct, frozen=True):
