@@ -60,7 +60,7 @@ class AllowList:
     """`allow_repeats`: `example.com` is a domain with its subdomains, and anything longer is one page."""
 
     def __init__(self, settings: Settings) -> None:
-        cleaner = Cleaner(replace(settings, exclude=(), only=(), form=None, allow_private=True))
+        cleaner = Cleaner.unfiltered(settings)
         self._domains: list[str] = []
         self._keys: set[str] = set()
         for entry in map(str.strip, settings.allow_repeats):

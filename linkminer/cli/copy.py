@@ -23,7 +23,7 @@ def copy(
     depth: web.Depth = None,
     rate: web.Rate = None,
     timeout: web.Timeout = None,
-    state: web.State = None,
+    state: web.FolderState = None,
     fresh: web.Fresh = None,
     exclude: opt.Exclude = None,
     only: opt.Only = None,

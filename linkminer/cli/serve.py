@@ -22,7 +22,7 @@ def serve(
     ] = False,
     rate: web.Rate = None,
     timeout: web.Timeout = None,
-    state: web.State = None,
+    state: web.FolderState = None,
     allow_private: opt.AllowPrivate = None,
     config: opt.Config = None,
 ) -> None:

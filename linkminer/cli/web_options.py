@@ -12,7 +12,7 @@ Depth = Annotated[
 ]
 Rate = Annotated[float | None, Option("--rate", metavar="N", help="Requests a second to one host. Default: 1.")]
 Timeout = Annotated[float | None, Option("--timeout", metavar="SECONDS", help="For one request. Default: 20.")]
-State = Annotated[
-    str | None, Option("--state", metavar="FILE", help="The SQLite file that lets a run resume. Default: linkminer.db.")
-]
+_STATE_HELP = "The SQLite file that lets a run resume. Default: linkminer.db"
+State = Annotated[str | None, Option("--state", metavar="FILE", help=f"{_STATE_HELP}.")]
+FolderState = Annotated[str | None, Option("--state", metavar="FILE", help=f"{_STATE_HELP} in DIR.")]
 Fresh = Annotated[bool | None, Option("--fresh", help="Visit everything again, whatever the state file holds.")]

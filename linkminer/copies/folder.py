@@ -131,13 +131,7 @@ def opened(root: Path, settings: Settings) -> Iterator[Folder]:
     """Creates the folder where there is none. The catalogue stays inside it, whatever `--state` says."""
     with _explained():
         root.mkdir(parents=True, exist_ok=True)
-    try:
-        state = StateFile(root / DEFAULT_NAME)
-    except OutputError as error:
-        cause = str(error).rpartition(". ")[0]  # its remedy is --state, which cannot help here
-        remedy = "Upgrade linkminer" if "newer linkminer" in cause else "Restore that file or make it writable"
-        raise OutputError(f"{cause}. {remedy}, or use another folder.") from None
-    with state:
+    with StateFile(root / DEFAULT_NAME, remedy="use another folder") as state:
         folder = Folder(root, Catalogue(state), Speller(settings))
         folder.sweep()
         yield folder

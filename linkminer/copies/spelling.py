@@ -1,7 +1,6 @@
 """The three ways in which a folder of copies knows an address."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from linkminer.addresses.cleaner import Cleaner
 from linkminer.addresses.parse import Address, parse
@@ -29,7 +28,7 @@ class Spelling(Struct, frozen=True):
 class Speller:
     def __init__(self, settings: Settings) -> None:
         # Filters choose pages. They do not take a page's pictures away, or hide what is already saved.
-        self._cleaner = Cleaner(replace(settings, exclude=(), only=(), form=None, base_url="", allow_private=True))
+        self._cleaner = Cleaner.unfiltered(settings)
 
     def spell(self, url: str) -> Spelling | Reason:
         """Or else why the address is never copied."""

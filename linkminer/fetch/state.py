@@ -19,8 +19,9 @@ Value = TypeVar("Value")
 class StateFile:
     """Use as `with StateFile(path) as state`. Raises OutputError."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, remedy: str = "name a different file with --state") -> None:
+        """`remedy` ends each error's message, with the way to do without this file."""
+        self._path, self._remedy = path, remedy
         try:
             self._database = sqlite3.connect(path, isolation_level=None, timeout=30)
         except sqlite3.Error as error:
@@ -53,11 +54,11 @@ class StateFile:
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
         )
         if owner != _OURS and (owner or tables):
-            raise OutputError(f"{self._path} is another program's database. Name a different file with --state.")
+            raise OutputError(f"{self._path} is another program's database. Move it away, or {self._remedy}.")
         if found > FORMAT:
             raise OutputError(
                 f"{self._path} has format {found}, from a newer linkminer; this one reads format {FORMAT}. "
-                "Upgrade linkminer, or name a different file with --state."
+                f"Upgrade linkminer, or {self._remedy}."
             )
         if found < FORMAT:
             self.execute(f"PRAGMA application_id = {_OURS}")
@@ -68,7 +69,7 @@ class StateFile:
         self.execute("PRAGMA secure_delete = FAST")  # a value that was replaced may have named a recipient
 
     def _unusable(self, error: sqlite3.Error) -> OutputError:
-        return OutputError(f"{self._path} cannot serve as the state file: {error}. Name another with --state.")
+        return OutputError(f"{self._path} cannot serve as the state file: {error}. Correct that, or {self._remedy}.")
 
 
 class Shelf(Generic[Value]):

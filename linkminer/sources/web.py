@@ -58,7 +58,7 @@ class _Site:
         self._source, self._settings, self._put = source, settings, put
         # Filters choose among the links found, and not among the pages read.
         unfiltered = replace(settings, exclude=(), only=(), form=None, since=None, until=None, allow_private=True)
-        self._cleaner, self._miner = Cleaner(unfiltered), Miner(unfiltered, in_full=False)
+        self._cleaner, self._miner = Cleaner.unfiltered(settings), Miner(unfiltered, in_full=False)
         self._fetcher = Fetcher(settings, [source])
         self._host = ""
         self._claimed: set[str] = set()
