@@ -7,6 +7,7 @@ import soupsieve
 from bs4 import BeautifulSoup
 
 from linkminer.addresses.sites import is_within
+from linkminer.check.excerpt import excerpt_for
 from linkminer.check.labelled import bare_label, value_beside
 from linkminer.check.page_words import words_in
 from linkminer.errors import SettingsError
@@ -24,30 +25,22 @@ class Field:
         self._site = host_name(rule.site) if rule.site else ""
         self._attribute = rule.attribute.lower()
         typed = [rule.label] if isinstance(rule.label, str) else rule.label
-        self._labels = list(filter(None, map(bare_label, typed)))
+        self.labels = list(filter(None, map(bare_label, typed)))
         try:
-            self._selector = soupsieve.compile(rule.css) if rule.css else None
+            self.selector = soupsieve.compile(rule.css) if rule.css else None
         except (soupsieve.SelectorSyntaxError, NotImplementedError) as error:
             raise ValueError(f"{rule.css!r} is not a CSS selector ({str(error).splitlines()[0]})") from None
-        if not self._selector and (self._attribute or not self._labels):
+        if not self.selector and (self._attribute or not self.labels):
             raise ValueError("`attribute` needs `css`" if self._attribute else "its `label` or `css` is empty")
 
     def is_for(self, host: str) -> bool:
         return not self._site or is_within(host, [self._site])
 
-    def could_be_in(self, lowered_html: str) -> bool:
-        """Any character but a plain letter or digit may be written as an entity."""
-        first_words = (label.split()[0] for label in self._labels)
-        return bool(self._selector) or any(
-            word in lowered_html or not (word.isascii() and word.isalnum()) for word in first_words
-        )
+    def labelled_in(self, soup: BeautifulSoup) -> str:
+        return next(filter(None, (value_beside(label, soup) for label in self.labels)), "")
 
-    def value_in(self, soup: BeautifulSoup) -> str:
-        by_label = (value_beside(label, soup) for label in self._labels)
-        return (self._selected(soup) or next(filter(None, by_label), ""))[:_LONGEST_VALUE]
-
-    def _selected(self, soup: BeautifulSoup) -> str:
-        element = self._selector.select_one(soup) if self._selector else None
+    def selected_in(self, soup: BeautifulSoup) -> str:
+        element = self.selector.select_one(soup) if self.selector else None
         if element is None:
             return ""
         attribute = self._attribute or ("content" if element.name == "meta" else "")
@@ -69,10 +62,15 @@ def fields_from(rules: Mapping[str, FieldRule], taken: Collection[str]) -> list[
 
 
 def values_in(html: str, fields: Sequence[Field]) -> dict[str, str]:
-    lowered = html.casefold() if fields else ""
-    if not any(field.could_be_in(lowered) for field in fields):  # a soup of a whole page is dear
-        return {field.digest: "" for field in fields}
-    soup = BeautifulSoup(f"<!-- -->{html}", "lxml")  # or it warns of pages that look like XML or an address
-    values = {field.digest: field.value_in(soup) for field in fields}
-    soup.decompose()
+    if not fields:
+        return {}
+    labels = [label for field in fields for label in field.labels]
+    whole = _soup(html if any(field.selector for field in fields) else "")
+    excerpt = _soup(excerpt_for(labels, html) if labels else "")
+    values = {one.digest: (one.selected_in(whole) or one.labelled_in(excerpt))[:_LONGEST_VALUE] for one in fields}
+    whole.decompose()
     return values
+
+
+def _soup(html: str) -> BeautifulSoup:
+    return BeautifulSoup(f"<!-- -->{html}", "lxml")  # or it warns of pages that look like XML or an address

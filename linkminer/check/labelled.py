@@ -12,12 +12,14 @@ from linkminer.check.page_words import breaks_line, is_text, spaced_words_in, te
 _MOST_PLACES = 200  # at which one label's first word is looked into
 _MOST_WRAPPERS = 12
 _LONGEST_GUESS = 200  # with neither colon nor table, more than this is prose
-_NOT_CONTENT = frozenset({"head", "nav", "select", "button", "textarea"})
+NOT_CONTENT = ("head", "title", "nav", "select", "button", "textarea")
 _CELLS = ("td", "th")
-_LABEL_TAGS = frozenset({"b", "strong", "label", "a", "dt", "th", "h1", "h2", "h3", "h4", "h5", "h6"})
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LABEL_TAGS = frozenset({"b", "strong", "label", "a", "dt", "th", *_HEADINGS})
 _ORNAMENT = re.compile(r"\b(?:i|svg|img|br|hr|script|style)\b|icon|sep|spacer|dots|divider|tooltip|help")
 
 _FIGURE = re.compile(r"\W{0,3}\d")
+_REST_OF_A_SENTENCE = re.compile(r"[a-z]+ \S+ .*[.!?]$")
 _SEPARATOR = r"[|•·;]"
 _A_LABEL = r"[^\W\d][\w ()/'’-]{0,30}[:：](?!//|\d\d)"
 _NEXT_PAIR = re.compile(rf"\s*{_SEPARATOR}\s*{_A_LABEL}|\s[|•·]\s|(?:\n|[,.]\s|\s[-–—/]\s)\s*{_A_LABEL}")
@@ -26,7 +28,7 @@ _BEFORE_A_LABEL = re.compile(rf"(?:^\W*|{_SEPARATOR}|[\n,.(]|\s[-–—/]|[:：]
 
 
 def bare_label(text: str) -> str:
-    return " ".join(text.split()).strip(" :：").casefold()
+    return " ".join(text.split()).strip(" :：*").casefold()
 
 
 def value_beside(label: str, soup: BeautifulSoup) -> str:
@@ -36,7 +38,7 @@ def value_beside(label: str, soup: BeautifulSoup) -> str:
     first_word = label.split()[0]
     places = (text for text in texts_in(soup) if first_word in str(text).casefold())
     for text in islice(places, _MOST_PLACES):
-        if any(parent.name in _NOT_CONTENT for parent in islice(text.parents, _MOST_WRAPPERS)):
+        if any(parent.name in NOT_CONTENT for parent in islice(text.parents, _MOST_WRAPPERS)):
             continue
         holder = _holder(text, label)
         found = _within_text(text, with_colon) if holder is None else _beside(holder)
@@ -70,8 +72,7 @@ def _beside(holder: PageElement) -> tuple[str, bool] | None:
     if isinstance(holder, Tag) and holder.name in _CELLS:
         return _in_table(holder), True
     if isinstance(holder, Tag) and holder.name == "dt":
-        after = (node for node in holder.next_siblings if isinstance(node, Tag))
-        return ", ".join(filter(None, map(words_in, takewhile(lambda tag: tag.name == "dd", after)))), True
+        return _in_definition_list(holder), True
     following = next(_filled(holder.next_siblings), None)
     has_colon = words_in(holder).endswith((":", "：")) or (following is not None and words_in(following)[0] in ":：")
     if not has_colon:
@@ -82,23 +83,46 @@ def _beside(holder: PageElement) -> tuple[str, bool] | None:
             return _value_before(holder, before), False
         if before is not None and is_text(before) and before is holder.previous_sibling and not breaks_line(holder):
             return None  # a word in a sentence
+        if is_text(following) and not breaks_line(holder) and _REST_OF_A_SENTENCE.match(words_in(following)):
+            return None
     return _value_after(holder), has_colon
+
+
+def _in_definition_list(term: Tag) -> str:
+    assert term.parent is not None
+    is_reversed = _name(term.parent.find(("dt", "dd"), recursive=False)) == "dd"
+    beside = (node for node in (term.previous_siblings if is_reversed else term.next_siblings) if isinstance(node, Tag))
+    values = [words_in(tag) for tag in takewhile(lambda tag: tag.name == "dd", beside)]
+    return ", ".join(filter(None, values[::-1] if is_reversed else values))
 
 
 def _in_table(cell: Tag) -> str:
     row = cell.parent
     assert row is not None
     cells = row.find_all(_CELLS, recursive=False)
-    is_header = all(one.name == "th" for one in cells) or _name(row.parent) == "thead"
-    if is_header or (len(cells) > 1 and all(words_in(one) and _is_bold(one) for one in cells[:3]) and len(cells) != 2):
-        below = row.find_next("tr")
-        is_same_table = below is not None and below.find_parent("table") is row.find_parent("table")
-        under = below.find_all(_CELLS, recursive=False) if below and is_same_table else []
-        value = next((two for one, two in zip(cells, under, strict=False) if one is cell), None)
-        is_aligned = len(under) == len(cells) and all(one.name == "td" for one in under[1:])
-        return words_in(value) if value is not None and value.name == "td" and is_aligned else ""
+    below = row.find_next("tr")
+    is_same_table = below is not None and below.find_parent("table") is row.find_parent("table")
+    under = below.find_all(_CELLS, recursive=False) if below and is_same_table else []
+    value = next((two for one, two in zip(cells, under, strict=False) if one is cell), None)
+    is_aligned = len(under) == len(cells) and all(one.name == "td" for one in under[1:])
+    in_column = words_in(value) if value is not None and value.name == "td" and is_aligned else None
+    if _is_header(row, cells, in_column):
+        return in_column or ""
+    if len(cells) == 2 and cells[1] is cell and cells[0].name == "td" and _FIGURE.match(words_in(cells[0])):
+        return words_in(cells[0])
     value = next((one for one in cell.find_next_siblings(_CELLS, limit=2) if words_in(one) not in (":", "：")), None)
     return "" if value is None or value.name == "th" or words_in(value).endswith(":") else words_in(value)
+
+
+def _is_header(row: Tag, cells: list[Tag], under_label: str | None) -> bool:
+    if all(one.name == "th" for one in cells) or _name(row.parent) == "thead":
+        return True
+    if len(cells) > 2 and all(words_in(one) and _is_bold(one) for one in cells[:3]):
+        return True
+    # In plain cells: a first row of words alone, and under the label what could not be another label.
+    if under_label is None or row.find_previous_sibling("tr") or re.search(r"[\d:：]", words_in(row)):
+        return False
+    return not under_label or (len(cells) > 2 and bool(_FIGURE.match(under_label)))
 
 
 def _value_after(holder: PageElement) -> str:
@@ -117,7 +141,9 @@ def _value_after(holder: PageElement) -> str:
             if breaks_line(node):
                 break
     starts_line = bool(nodes) and (breaks_line(nodes[0]) or breaks_line(nodes[0].previous_sibling))
-    return _up_to_next_pair("\n" * starts_line + re.sub(r"^\s*[:：]", "", "".join(map(spaced_words_in, nodes))))
+    return _up_to_next_pair(
+        "\n" * starts_line + re.sub(r"^\s*(?:[:：]|[-–—]\s(?=\s*\S))", "", "".join(map(spaced_words_in, nodes)))
+    )
 
 
 def _has_figures_first(holder: PageElement) -> bool:
@@ -143,6 +169,9 @@ def _is_another_label(node: PageElement, holder: PageElement, *, is_first: bool)
     if first.endswith((":", "：")) or (not is_first and str(node.next_sibling).startswith(":")):
         return True
     style, is_figure = _style(holder), _FIGURE.match(first)
+    is_next_section = node.name in _HEADINGS and _name(holder) in _HEADINGS and not _is_pair(holder)
+    if node.name in ("footer", "aside") or (is_next_section and not is_figure):
+        return True
     if len(style) > 1 and len(texts := list(islice(texts_in(node), 4))) > 1:  # it may be a whole row like ours
         inner = [_style(text.parent or text)[:1] for text in texts]
         if (style[-1][1] and style[-1:] in inner) or (not is_figure and inner[0] == style[-1:]):
