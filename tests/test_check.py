@@ -118,6 +118,19 @@ def test_a_slow_drip_is_unreachable_and_no_finding(web):
         (page("Why this domain is for sale", f"Buy this domain {ARTICLE}"), "/a", None),
         (page("Just a moment", f"Verify you are human {ARTICLE}"), "/a", None),
         (page("Room 404"), "/a", None),
+        (page("Notes", 'A "Page not found" message should help. So should <em>page not found</em>.'), "/a", None),
+        (page("Notes", "Page not found errors are up. I read that this domain is for sale."), "/a", None),
+        (page("Notes", 'Cloudflare shows "Checking your browser" to some.'), "/a", None),
+        (page("News", "<h1>Cars.com is for sale again</h1>"), "/a", None),
+        (page("Domain parking explained", "This domain may be for sale, they say."), "/a", None),
+        (page("404 - Life at sea", f"<h1>404 - Life at sea</h1>{ARTICLE}"), "/a", None),
+        (page("Go", ARTICLE), "/docs/golang /go", None),
+        (page("Shop: Page not found", ARTICLE), "/a", "soft-404"),
+        (page("Page Not Found (404)"), "/a", "soft-404"),
+        (page("How to cook", "<h1>Page not found</h1>"), "/a", "soft-404"),
+        (page("Shop", f"<nav>{ARTICLE}</nav><p>We're sorry but we couldn't find that page"), "/a", "soft-404"),
+        (page("", "<a>Home</a>The domain <span>example.com</span> is for sale"), "/a", "parked"),
+        (page("example.com - This website is for sale! - Resources", ARTICLE), "/a", "parked"),
         (page("An app", '<div id="root"></div><script>const lost = "<h1>Page not found</h1>"</script>'), "/a", None),
         (page("Contact", '<script src="/recaptcha/api.js"></script>'), "/a", None),
         (page("Home"), "/index.html /en/", None),
@@ -169,11 +182,11 @@ def test_a_public_name_with_a_private_number_is_not_requested(web, names):
 
 
 def test_recent_results_are_reused_and_failures_tried_again(web, monkeypatch):
-    site = web.site({"/a": page("A"), "/b": [Answer(403), page("B")]})
-    archive(site.url("/a"), site.url("/a#part"), site.url("/b"))
+    site = web.site({"/a": page("A"), "/b": [Answer(403), page("B")], "/c": [Answer(404), page("C")]})
+    archive(site.url("/a"), site.url("/a#part"), site.url("/b"), site.url("/c"))
     check_here()
     assert "2 recent results reused" in check_here().err
-    assert (sorted(site.paths), set(column("status").values())) == (["/a", "/b", "/b"], {"ok"})
+    assert (sorted(site.paths), set(column("status").values())) == (["/a", "/b", "/b", "/c", "/c"], {"ok"})
     check_here("--fresh")
     assert site.paths.count("/a") == 2
     next_week = time.time() + 8 * 24 * 3600
@@ -241,7 +254,7 @@ def test_trackers_merge_into_their_destinations(web):
 
     clicks, before = len(mailer.paths), column("mentions")
     check(*options)
-    assert (len(mailer.paths), column("mentions")) == (clicks, before)
+    assert (len(mailer.paths), column("mentions")) == (clicks + 1, before)  # only the one that failed
     mailer.routes.clear()
     check(*options, "--fresh")
     assert column("mentions") == before

@@ -1,5 +1,6 @@
 """What this run and earlier ones have learnt. Addresses are filed by hash, since a tracker's may name a recipient."""
 
+import time
 from collections.abc import Sequence
 from hashlib import sha256
 
@@ -14,6 +15,8 @@ class Notebook:
     def __init__(self, state: StateFile, fields: Sequence[Field], *, fresh: bool) -> None:
         self._stored_visits = state.shelf("visits", Visit)
         self._stored_destinations = state.shelf("destinations", Destination)
+        self._times = state.shelf("times", float)
+        self._last_finish = self._times.get("finish") or 0
         self._fields, self._fresh = fields, fresh
         self.visits: dict[str, Visit] = {}
         """Those that count in this run, by address without fragment."""
@@ -24,7 +27,7 @@ class Notebook:
         page = page_of(url)
         if page not in self.visits and not self._fresh:
             visit = self._stored_visits.get(_hashed(page))
-            if visit and visit.is_reusable(fields_for(self._fields, page, visit.final_url)):
+            if visit and visit.is_reusable(fields_for(self._fields, page, visit.final_url), self._last_finish):
                 self.visits[page] = visit
                 self.reused.add(page)
         return page in self.visits
@@ -32,6 +35,9 @@ class Notebook:
     def note_visit(self, url: str, visit: Visit) -> None:
         self.visits[page_of(url)] = visit
         self._stored_visits.put(_hashed(page_of(url)), visit)
+
+    def note_finish(self) -> None:
+        self._times.put("finish", time.time())
 
     def destination_of(self, lead: str) -> Destination | None:
         """Kept for good: it does not change, trackers expire, and each request counts as a click."""

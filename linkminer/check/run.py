@@ -113,6 +113,7 @@ class Checker:
         for url, visit in settled.items():
             self._notebook.note_visit(url, visit)
             self._report(url, visit)
+        self._notebook.note_finish()
         return self._checked(library, is_network_down)
 
     async def _tick(self, on_progress: Callable[[Progress], None]) -> None:

@@ -29,7 +29,10 @@ class Visit(Struct, omit_defaults=True):
     unknown_name: str = ""
     """The host that DNS gave no number for."""
 
-    def is_reusable(self, fields: Sequence[Field]) -> bool:
+    def is_reusable(self, fields: Sequence[Field], last_finish: float) -> bool:
+        """A run that resumes keeps its findings. After one that finished, they may have been repaired."""
+        if self.status in ("dead", "suspect") and self.time <= last_finish:
+            return False
         is_recent = 0 <= time.time() - self.time < _REUSED_FOR.get(self.status, 0)
         has_fields = self.values is None or all(field.digest in self.values for field in fields)
         return is_recent and has_fields and not self.unknown_name

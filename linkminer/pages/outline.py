@@ -9,7 +9,10 @@ from linkminer.fetch import Reply
 from linkminer.sources.page import facts_in, meta_in, page_text
 
 _SHORT_PAGE = 1200  # characters of text; a notice is shorter, and an article longer
-_MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|svg|template|title)\b.*?(?:</\1\s*>|\Z)|<[^<>]*>", re.I | re.S)
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(script|style|svg|template|title|nav|footer)(?![\w-]).*?(?:</\1\s*>|\Z)|<[^<>]*>", re.I | re.S
+)
+_WITHIN_A_LINE = re.compile(r"</?(?:b|cite|code|em|i|q|strong)[\s>]", re.I)
 _REFRESH = re.compile(r"""\s*\d[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
 
 
@@ -19,7 +22,7 @@ class Outline(Struct):
     heading: str = ""
     description: str = ""
     short_text: str | None = None
-    """All its words, where it has few."""
+    """Its words outside menus and footer, line by line, where it has few."""
     refresh: str = ""
     """Where a `<meta>` sends the browser next, as written."""
 
@@ -48,12 +51,15 @@ def tidy(text: str) -> str:
 
 
 def _short_text(html: str) -> str | None:
-    pieces, length, position = [], 0, 0
+    pieces: list[str] = []
+    length, position, gap = 0, 0, ""
     for markup in _MARKUP.finditer(f"{html}<>"):
         if words := tidy(html[position : markup.start()]):
-            pieces.append(words)
+            pieces += gap, words
+            gap = " "
             length += len(words)
             if length > _SHORT_PAGE:
                 return None
         position = markup.end()
-    return unescape(" ".join(pieces))
+        gap = gap if _WITHIN_A_LINE.match(markup[0]) else "\n"
+    return unescape("".join(pieces[1:]))
