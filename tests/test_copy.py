@@ -108,6 +108,7 @@ def test_frames_and_refreshes_are_followed_but_not_for_ever(web):
         page("Page not found"),
         page("An article", "Down for maintenance"),
         page("Welcome to nginx!"),
+        page("Service unavailable", "<p>Other things that you might like to read.</p>" * 100),
         redirect("/"),
         text("{}", "application/json"),
     ],
@@ -122,6 +123,13 @@ def test_a_good_copy_is_not_replaced_by_a_worse_answer(web, later):
 
     assert done.status == 0 and "Kept the earlier copy" in done.err
     assert files(home(site)) == ["deep/a.html"] and (home(site) / "deep/a.html").read_bytes() == before
+
+
+def test_a_short_copy_is_not_replaced_by_a_notice(web):
+    site = web.site({"/a": [page("Blog", "A few words"), page("Blog", "Nothing here. Not found.")]})
+    copy(site.url("/a"))
+    assert "Kept the earlier copy" in copy(site.url("/a"), "--fresh").err
+    assert "A few words" in (home(site) / "a.html").read_text()
 
 
 def test_only_fresh_brings_a_page_up_to_date_and_its_picture_survives(web):

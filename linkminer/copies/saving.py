@@ -25,7 +25,11 @@ from linkminer.settings import Settings
 
 PAGE_BYTES = 10_000_000
 FILE_BYTES = 50_000_000
-_TROUBLE = re.compile(r"\b(?:error|unavailable|maintenance|suspended|went wrong|bad gateway|coming soon)\b", re.I)
+_TROUBLE = re.compile(
+    r"\b(?:error|unavailable|maintenance|suspended|went wrong|bad gateway|coming soon|not found|404|no longer|expired"
+    r"|for sale|parked|denied|forbidden|blocked|captcha|human|your browser|too many requests|welcome to nginx)\b",
+    re.I,
+)
 
 
 class Failure(Struct, frozen=True):
@@ -102,13 +106,12 @@ class Saver:
         name = address_of(old.url).path.rpartition("/")[2]
         if stem_and_ending(name, media_type) != stem_and_ending(name, old.media_type):
             return f"it is now {media_type}, and was {old.media_type}"
-        if outline.short_text is None:
+        if outline.short_text is None and not _TROUBLE.search(outline.title):
             return ""
         before = outline_of(Reply(url=old.url, content_type=HTML, body=self.folder.read(old).encode()))
-        is_notice = _TROUBLE.search(f"{outline.title} {outline.short_text}") and not _TROUBLE.search(
-            f"{before.title} {before.short_text}"
-        )
-        has_lost_its_text = before.short_text is None and (outline.title != before.title or not outline.short_text)
+        is_notice = _troubles_in(outline) - _troubles_in(before)
+        is_emptied = outline.short_text is not None and (outline.title != before.title or not outline.short_text)
+        has_lost_its_text = before.short_text is None and is_emptied
         return "it now looks like a notice in place of the page" if is_notice or has_lost_its_text else ""
 
     def _without_recipient(self, text: str) -> str:
@@ -127,6 +130,10 @@ async def saving(folder: Folder, settings: Settings, typed: Iterable[str] = ()) 
                 yield saver
             finally:
                 linker.cancel()
+
+
+def _troubles_in(page: Outline) -> set[str]:
+    return set(_TROUBLE.findall(f"{page.title} {page.short_text or ''}".lower()))
 
 
 def _cap(content_type: str) -> int:
