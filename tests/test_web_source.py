@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -95,7 +96,9 @@ def test_it_works_inside_a_running_event_loop(site):
     async def as_a_notebook_does():
         return linkminer.mine(site.url("/issues/3"), rate=1000)
 
-    assert asyncio.run(as_a_notebook_does()).links["url"].tolist() == ["https://example.com/three"]
+    with ThreadPoolExecutor() as thread:  # the browser's driver keeps a loop running in this one
+        library = thread.submit(asyncio.run, as_a_notebook_does()).result()
+    assert library.links["url"].tolist() == ["https://example.com/three"]
 
 
 def test_render_takes_a_web_address(site):
