@@ -14,7 +14,7 @@ GUIDE, CAFE = "https://example.org/guide", "https://example.com/caf%C3%A9s"
 REPOSITORY, VIDEO = "https://github.com/a/b", "https://vimeo.com/1234"
 ISSUES = [
     issue(1, block("header", text="Reading"), linking(GUIDE, text="The long guide"), linking(VIDEO, text="A film"), date="2023-11-05"),
-    issue(2, block("header", text="Again"), linking(GUIDE, GUIDE, text="handbook"), linking(REPOSITORY, text="Zebra"), date="2024-01-05"),
+    issue(2, block("header", text="Again"), linking(GUIDE, GUIDE, text="manual"), linking(REPOSITORY, text="Zebra"), date="2024-01-05"),
     issue(3, linking(CAFE, text="Éclairs")),
 ]  # fmt: skip
 
@@ -107,7 +107,7 @@ def test_search(opened):
     page = opened()
     for typed, found in {
         "GUIDE long": [GUIDE],
-        "handbook": [GUIDE],  # words that are not its title
+        "manual": [GUIDE],  # words that are not its title
         "eclairs": [CAFE],
         "cafés": [CAFE],
         "http://www.github.com/a/b/": [REPOSITORY],
@@ -161,7 +161,7 @@ def test_sorting(opened):
 def test_a_row_opens_to_its_issues_sections_and_words(opened):
     page = opened()
     page.locator(".row .kind").first.click()
-    again, first = "2024-01-05 Issue 2 Again handbook", "2023-11-05 Issue 1 Reading The long guide"
+    again, first = "2024-01-05 Issue 2 Again manual", "2023-11-05 Issue 1 Reading The long guide"
     assert words(page.locator(".runs li")) == [again, again, first]
     page.locator(".row .kind").first.click()
     assert page.locator(".runs").count() == 0
