@@ -9,7 +9,7 @@ from linkminer.errors import SettingsError, SourceError
 from linkminer.library import Library
 from linkminer.records import Issue, Outcome, Unmined
 from linkminer.settings import Settings
-from linkminer.sources import expected_bytes, records_of
+from linkminer.sources import expected_bytes, opened
 from linkminer.summary import Summary
 from linkminer.workers import Pool
 
@@ -24,9 +24,10 @@ def read_library(
     """Mine the sources. Without `in_full` only the links table can be had, in less time and memory."""
     library = Library(sources, settings, in_full=in_full)
     check = SourceCheck(sources)
-    with _collector_paused(), closing(Pool(settings, in_full=in_full)) as pool:
+    pool = Pool(settings, in_full=in_full)
+    with _collector_paused(), closing(pool), opened(sources, settings, library.summary) as records:
         pool.expect(sum(map(expected_bytes, sources)))
-        for number, outcomes in pool.mine(records_of(source, settings, library.summary) for source in sources):
+        for number, outcomes in pool.mine(records):
             for outcome in outcomes:
                 check.count(number, outcome)
                 library.add(outcome)

@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain, islice
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO, TYPE_CHECKING
@@ -28,9 +29,33 @@ BYTES_PER_PROCESS = 2 << 20  # below this, a worker costs more to start than it 
 _MOST_BY_DEFAULT = 6  # beyond this, the process that merges the results cannot keep up
 _BATCH_BYTES = 192 << 10
 _RECORD_OVERHEAD = 500  # what one record costs, in bytes of content
-_IN_FLIGHT = 3
+_IN_FLIGHT = 8  # batches sent ahead: enough to keep a worker busy while this process loads or waits
 
 Batch = tuple[int, list[Record]]  # with the number of its source
+
+_started_early: list["subprocess.Popen[bytes]"] = []
+
+
+def start_one_early(size: int) -> None:
+    """Let a worker load while the command line is still being parsed. The next Pool takes it over."""
+    if size >= BYTES_PER_PROCESS and _cores() > 1:
+        with suppress(OSError):
+            _started_early.append(_new_process())
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _new_process() -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
+        pipesize=1 << 20,
+    )
 
 
 class Pool:
@@ -39,8 +64,7 @@ class Pool:
         self._workers: list[_Worker] = []
         self._replies: SimpleQueue[tuple[_Worker, bytes]] = SimpleQueue()
         self._decoder = msgpack.Decoder(list[Outcome])
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._most = (settings.workers or min(cores, _MOST_BY_DEFAULT)) - 1
+        self._most = (settings.workers or min(_cores(), _MOST_BY_DEFAULT)) - 1
 
     def expect(self, size: int) -> None:
         """Start the workers that this many bytes of input repay."""
@@ -53,16 +77,22 @@ class Pool:
 
     def mine(self, sources: Iterable[Iterable[Record]]) -> Iterator[tuple[int, list[Outcome]]]:
         """The outcomes of all records, in no set order, each lot with the number of its source."""
-        for batch in self._batches(sources):
+        batches = self._batches(sources)
+        # Reading ahead shows early whether a source of unknown size repays a worker.
+        for batch in chain(list(islice(batches, BYTES_PER_PROCESS // _BATCH_BYTES + 2)), batches):
             while not self._replies.empty():
                 yield from self._next_reply()
-            idle = next((one for one in self._workers if one.is_alive and len(one.batches) < _IN_FLIGHT), None)
-            if idle:
-                idle.send(batch)
+            idlest = min((one for one in self._workers if one.is_alive), key=_backlog, default=None)
+            if idlest and _backlog(idlest) < _IN_FLIGHT:
+                idlest.send(batch)
             else:
                 yield self._mine_here(batch)
         while any(worker.batches for worker in self._workers):
-            yield from self._next_reply()
+            busiest = max(self._workers, key=_backlog)
+            if self._replies.empty() and _backlog(busiest) > 1:
+                yield self._mine_here(busiest.batches.pop())  # rather than wait for it
+            else:
+                yield from self._next_reply()
 
     def close(self) -> None:
         for worker in self._workers:
@@ -84,12 +114,12 @@ class Pool:
 
     def _next_reply(self) -> Iterator[tuple[int, list[Outcome]]]:
         worker, reply = self._replies.get()
-        if reply:
+        if not reply:
+            worker.is_alive = False  # killed, perhaps for memory: its work is not lost
+            while worker.batches:
+                yield self._mine_here(worker.batches.popleft())
+        elif worker.batches:  # or else that batch was taken back
             yield worker.batches.popleft()[0], self._decoder.decode(reply)
-            return
-        worker.is_alive = False  # killed, perhaps for memory: its work is not lost
-        while worker.batches:
-            yield self._mine_here(worker.batches.popleft())
 
     def _mine_here(self, batch: Batch) -> tuple[int, list[Outcome]]:
         return batch[0], [self._miner.mine(record) for record in batch[1]]
@@ -107,14 +137,7 @@ class _Worker:
         self.is_alive = True
         self._outbox: SimpleQueue[bytes] = SimpleQueue()
         self._outbox.put(setup)
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)},
-            pipesize=1 << 20,
-        )
+        self._process = _started_early.pop() if _started_early else _new_process()
         Thread(target=self._send_all, daemon=True).start()
         Thread(target=self._receive_all, args=(replies,), daemon=True).start()
 
@@ -139,6 +162,10 @@ class _Worker:
             while message := _read(pipe):
                 replies.put((self, message))
         replies.put((self, b""))
+
+
+def _backlog(worker: _Worker) -> int:
+    return len(worker.batches)
 
 
 def _write(pipe: IO[bytes], message: bytes) -> None:

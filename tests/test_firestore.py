@@ -1,6 +1,8 @@
 """The live job, with the real client against Google's emulator."""
 
 import json
+import subprocess
+import sys
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -171,6 +173,19 @@ def test_unavailable_in_mid_read_loses_and_repeats_nothing(database, monkeypatch
     monkeypatch.setattr(FirestoreClient, "run_query", two_and_fail)
     summary = linkminer.mine(database.address("Emails")).summary
     assert (summary.issues, summary.repeats) == (11, 0)
+
+
+def test_a_program_interrupted_in_mid_read_ends(database):
+    database.load("Emails", [issue(n, linking(A, text="x" * 100_000)) for n in range(100)])
+    program = f"""
+import linkminer
+def interrupt(*_):
+    raise KeyboardInterrupt
+linkminer.Library.add = interrupt
+linkminer.mine({database.address("Emails")!r}, workers=1)
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+    assert b"KeyboardInterrupt" in ended.stderr
 
 
 def test_permission_denied_on_reading(database, monkeypatch):

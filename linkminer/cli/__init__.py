@@ -46,6 +46,7 @@ def main() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that staged files are removed
     try:
+        mine.prepare(sys.argv[1:])
         app(prog_name="linkminer")
     except SystemExit as ending:
         # Python would now free a large run's objects one by one, for a tenth of the time that the run took.
@@ -55,6 +56,8 @@ def main() -> None:
     except LinkminerError as error:
         say(f"linkminer: {error}")
         sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except MemoryError:
         say("linkminer: out of memory. Mine fewer sources at once, or ask only for the links table.")
         sys.exit(2)

@@ -1,6 +1,7 @@
 """`linkminer mine`."""
 
 import gc
+from itertools import takewhile
 
 import typer
 
@@ -8,6 +9,15 @@ from linkminer.cli import account
 from linkminer.cli import options as opt
 from linkminer.cli import web_options as web
 from linkminer.cli.display import progress
+
+
+def prepare(arguments: list[str]) -> None:
+    """Parsing the arguments takes a tenth of a usual run, and a worker can load in that time."""
+    if arguments[:1] == ["mine"] and not any(word.startswith(("--workers", "--help", "-h")) for word in arguments):
+        from linkminer import sources, workers
+
+        named = takewhile(lambda word: not word.startswith("-"), arguments[1:])
+        workers.start_one_early(sum(map(sources.expected_bytes, named)))
 
 
 def mine(

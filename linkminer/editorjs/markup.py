@@ -14,7 +14,9 @@ _ASSET_ENDING = re.compile(
 )
 _PAGE_ABOUT_A_FILE = re.compile(r"//(?:www\.)?(?:github|gitlab)\.com/(?!.*/raw/)|/wiki/\w+:")
 # After one of these a parser reads the rest as text or comment, until something closes it.
-_RUNAWAY = re.compile(r"<(!--|title|textarea|script|style|xmp|plaintext|iframe|noembed|noframes)", re.I)
+_RUNAWAY = re.compile(
+    r"<(?=[!tsxpinTSXPIN])(?i:(!--|title|textarea|script|style|xmp|plaintext|iframe|noembed|noframes))"
+)
 
 
 def contained(html: str) -> str:

@@ -17,7 +17,7 @@ from linkminer.pipeline import SourceCheck
 from linkminer.players import page_of_frame, page_of_script
 from linkminer.records import Block, Heading, Issue, Unmined
 from linkminer.settings import Settings
-from linkminer.sources import records_of
+from linkminer.sources import opened
 from linkminer.sources.formats import format_of
 from linkminer.sources.reading import read_issue
 from linkminer.summary import Summary
@@ -31,9 +31,9 @@ def write_pages(
 ) -> Summary:
     summary, check = Summary(), SourceCheck(sources)
     pages: dict[str, Heading] = {}
-    with StagedFiles() as staged:
-        for number, source in enumerate(sources):
-            for record in records_of(source, settings, summary):
+    with StagedFiles() as staged, opened(sources, settings, summary) as streams:
+        for number, records in enumerate(streams):
+            for record in records:
                 issue = read_issue(record, settings)
                 check.count(number, issue)
                 if isinstance(issue, Unmined):

@@ -6,7 +6,8 @@ Each kind of source is a module in two halves. One splits the source into Record
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from linkminer.records import Record
@@ -14,20 +15,30 @@ from linkminer.settings import Settings
 from linkminer.summary import Summary
 
 
-def records_of(source: str, settings: Settings, summary: Summary) -> Iterator[Record]:
-    """Split one source into records, and note in the summary what is left out. Raises SourceError."""
+@contextmanager
+def opened(sources: Sequence[str], settings: Settings, summary: Summary) -> Iterator[list[Iterator[Record]]]:
+    """The records of each source, read as they are asked for. What is left out is noted in the summary.
+
+    A stream that a failed run left half read is closed here: left to the interpreter's exit, gRPC would hang.
+    """
+    with ExitStack() as stack:
+        yield [stack.enter_context(closing(_records(source, settings, summary))) for source in sources]
+
+
+def _records(source: str, settings: Settings, summary: Summary) -> Generator[Record, None, None]:
     if is_firestore(source):
         from linkminer.sources import live
 
-        return live.records(source, settings)
-    if is_web(source):
+        yield from live.records(source, settings)
+    elif is_web(source):
         from linkminer.sources import web
 
-        return web.records(source, settings, summary)
-    from linkminer.sources import changelog, collections, files
+        yield from web.records(source, settings, summary)
+    else:
+        from linkminer.sources import changelog, collections, files
 
-    records = changelog.last_changes(files.records(source, summary))
-    return collections.chosen(records, source, settings.collection, summary)
+        records = changelog.last_changes(files.records(source, summary))
+        yield from collections.chosen(records, source, settings.collection, summary)
 
 
 def is_firestore(name: str) -> bool:
