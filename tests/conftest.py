@@ -36,7 +36,7 @@ def database(emulator_host, monkeypatch):
     return emulator.Database(emulator_host, f"test-{uuid.uuid4().hex[:12]}")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which would trouble later tests
 def browser():
     """Headless Chromium, through Playwright. It can resolve no name, so it reaches loopback addresses only."""
     from playwright.sync_api import sync_playwright

@@ -214,7 +214,7 @@ def test_unwrapping_has_limits():
     nested = PAGE
     for _ in range(20):
         nested = through_google(nested)
-    bomb = b64(zlib.compress(b"l=https://example.com/" + b"a" * 20_000_000))
+    bomb = b64(zlib.compress(b"l=https://example.com/&padding=" + b"a" * 20_000_000))
     assert outcome(nested) == outcome(f"https://email.example.com/c/{bomb}") == "tracker"
     assert outcome(f"{PAGE}?{'a' * 100_000}") == "malformed"
 

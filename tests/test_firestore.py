@@ -15,6 +15,8 @@ from google.cloud.firestore_v1.services.firestore import FirestoreClient
 import linkminer
 from linkminer.firestore import connection, reader, writer
 from linkminer.firestore.entities import entity_fields
+from linkminer.firestore.location import Location
+from linkminer.firestore.plan import Plan
 from linkminer.sources.managed import export_records
 from tests.support import ARCHIVE, column, issue, linking, run, save
 
@@ -81,6 +83,16 @@ def test_users_fields_and_documents_are_never_touched(database):
     assert set(links) == {A, B, "https://example.com/theirs"}
     assert (links[A]["issues"], links[A]["note"], links[B]["note"]) == ("1", "a", "b")
     assert f"kept for the fields that you added: {B}" in result.err
+
+
+def test_a_users_field_wins_over_a_new_column_of_the_same_name(database):
+    store(database, JANUARY)
+    database.put("Links", {stored(database)[A]["id"]: {"status": "approved"}}, merge=True)
+    library = linkminer.mine(save([JANUARY]))
+    library.added_columns["status"] = dict.fromkeys(library.tallies, "dead")  # as `check` does
+    [written] = linkminer.write(library, links=database.address("Links"))
+    assert {url: link["status"] for url, link in stored(database).items()} == {A: "approved", B: "dead"}
+    assert "a field of the same name: status" in written.notes[-1]
 
 
 def test_a_document_at_our_id_that_is_not_ours(database):
@@ -257,6 +269,18 @@ def test_writes_are_paced_as_google_advises(monkeypatch):
         pace.wait_for(400)
         written[clock[0] >= 300] += 400
     assert written == pytest.approx([500 * 300, 750 * 300], rel=0.01)
+
+
+def test_every_batch_waits_its_turn_except_on_the_emulator(database, monkeypatch):
+    waits = []
+    monkeypatch.setattr(writer.Pace, "wait_for", lambda _, writes: waits.append(writes))
+    plan = Plan(create={str(number): {"n": number} for number in range(401)})
+    with connection.connected(Location.parse(database.address("Links"), "(default)"), "") as connected:
+        writer.apply(plan, connected, lambda *_: None)
+        assert not waits
+        connected.emulator = ""  # its client is made, and still points at the emulator
+        writer.apply(plan, connected, lambda *_: None)
+    assert waits == [400, 1]
 
 
 def test_the_emulators_own_export_decodes_to_what_was_stored(database, tmp_path):
