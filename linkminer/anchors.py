@@ -57,7 +57,7 @@ class AnchorFinder:
 
     def _contents(self, html: str) -> Contents:
         found = Contents()
-        has_bare = _BARE_SCHEME.search(html) or ("ww." in html and _BARE_WWW.search(html)) or "WWW." in html
+        has_bare = _BARE_SCHEME.search(html) or _BARE_WWW.search(html) or "WW." in html
         root = self._parse(html) if has_bare or _WORTH_PARSING.search(html) else None
         if root is None:
             return found

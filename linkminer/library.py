@@ -10,7 +10,7 @@ from linkminer.records import MinedIssue, Outcome, Unmined
 from linkminer.settings import Settings
 from linkminer.summary import Summary
 from linkminer.tables import Table, TableName
-from linkminer.tally import Edition, LinkTally, tally
+from linkminer.tally import Edition, LinkTally, Tallies
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,8 +36,7 @@ class Library:
         self.sources = sources
         self.settings = settings
         self.summary = Summary()
-        self.tallies: dict[str, LinkTally] = {}
-        """By merge key."""
+        self.tallies = Tallies()
         self.issues: list[MinedIssue] = []
         """Newest first and undated last. Kept only `in_full`."""
         self.added_columns: dict[str, Mapping[str, Any]] = {}
@@ -68,9 +67,7 @@ class Library:
             else:
                 digests.add(issue.heading.digest)
                 self._count(issue)
-        for row in self.tallies.values():
-            if row.weights:
-                row.choose_title()
+        self.tallies.choose_titles()
         self._editions.sort(key=lambda pair: pair[0].lateness, reverse=True)
         self.issues = [issue for _, issue in self._editions]
         self._without_id, self._editions = [], []
@@ -79,7 +76,7 @@ class Library:
         self._counted.add((issue.heading.digest, issue.heading.id))
         self.summary.count_issue(issue)
         edition = Edition.of(issue.heading)
-        tally(self.tallies, issue, edition)
+        self.tallies.count(issue, edition)
         if self._in_full:
             self._editions.append((edition, issue))
 

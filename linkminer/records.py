@@ -12,7 +12,7 @@ Kind = Literal["code", "video", "podcast", "social", "paper", "short", "page"]
 Form = Literal["absolute", "relative"]
 
 
-class Record(Struct, array_like=True, gc=False):
+class Record(Struct, array_like=True, omit_defaults=True, gc=False):
     """One stored item, still undecoded, so that it is cheap to hand to a worker."""
 
     reader: str
@@ -91,7 +91,7 @@ class Link(Struct, array_like=True, gc=False, frozen=True):
     kind: Kind
 
 
-class Mention(Struct, array_like=True, gc=False):
+class Mention(Struct, array_like=True, omit_defaults=True, gc=False):
     link: Link
     text: str
     is_card: bool = False
@@ -103,7 +103,7 @@ class Mention(Struct, array_like=True, gc=False):
     """The link is known only because `check` followed a tracker or a short link."""
 
 
-class Skip(Struct, array_like=True, gc=False):
+class Skip(Struct, array_like=True, omit_defaults=True, gc=False):
     reason: Reason
     text: str = ""
     section: str = ""

@@ -41,40 +41,49 @@ class LinkTally(Struct, gc=False):
     issues: int = 1
     followed: int = 0
     """How many of the mentions only `check` could resolve."""
-    weights: dict[str, int] | None = None
-    """Once it has had two texts, or a card: how much each was used. `choose_title` settles it."""
-
-    def choose_title(self) -> None:
-        self.title = max((telling(text, weight), text) for text, weight in (self.weights or {self.title: 1}).items())[1]
 
 
-def tally(tallies: dict[str, LinkTally], issue: MinedIssue, edition: Edition) -> None:
-    for mention in issue.mentions:
-        link, text = mention.link, mention.text
-        known = tallies.get(link.key)
-        if known is None:
-            followed, weights = int(mention.was_followed), {text: CARD_WEIGHT} if mention.is_card else None
-            tallies[link.key] = LinkTally(link, text, edition, edition, edition, edition, 1, 1, followed, weights)
-            continue
-        known.mentions += 1
-        known.followed += mention.was_followed
-        if known.counted_in is not edition:
-            known.counted_in = edition
-            known.issues += 1
-            if edition.earliness < known.first.earliness:
-                known.first = edition
-            if edition.lateness > known.last.lateness:
-                known.last = edition
-        if link.url == known.link.url:
-            if edition.lateness > known.spelled_in.lateness:
-                known.spelled_in = edition
-        elif _preference(link, edition) > _preference(known.link, known.spelled_in):
-            known.link, known.spelled_in = link, edition
-        mention.link = link if link.url != known.link.url else known.link  # one copy of a repeated link in memory
-        if known.weights is None and (text != known.title or mention.is_card):
-            known.weights = {known.title: known.mentions - 1}
-        if known.weights is not None:
-            known.weights[text] = known.weights.get(text, 0) + (CARD_WEIGHT if mention.is_card else 1)
+class Tallies(dict[str, LinkTally]):
+    """By merge key."""
+
+    def __init__(self) -> None:
+        # For each link that has had two texts, or a card: how much each text was used.
+        self._texts: dict[str, dict[str, int]] = {}
+
+    def count(self, issue: MinedIssue, edition: Edition) -> None:
+        for mention in issue.mentions:
+            link = mention.link
+            known = self.get(link.key)
+            if known is None:
+                followed = int(mention.was_followed)
+                self[link.key] = LinkTally(link, mention.text, edition, edition, edition, edition, 1, 1, followed)
+                if mention.is_card:
+                    self._texts[link.key] = {mention.text: CARD_WEIGHT}
+                continue
+            texts = self._texts.get(link.key)
+            if texts is None and (mention.text != known.title or mention.is_card):
+                texts = self._texts[link.key] = {known.title: known.mentions}
+            if texts is not None:
+                texts[mention.text] = texts.get(mention.text, 0) + (CARD_WEIGHT if mention.is_card else 1)
+            known.mentions += 1
+            known.followed += mention.was_followed
+            if known.counted_in is not edition:
+                known.counted_in = edition
+                known.issues += 1
+                if edition.earliness < known.first.earliness:
+                    known.first = edition
+                if edition.lateness > known.last.lateness:
+                    known.last = edition
+            if link.url == known.link.url:
+                mention.link = known.link  # one copy of a repeated link in memory
+                if edition.lateness > known.spelled_in.lateness:
+                    known.spelled_in = edition
+            elif _preference(link, edition) > _preference(known.link, known.spelled_in):
+                known.link, known.spelled_in = link, edition
+
+    def choose_titles(self) -> None:
+        for key, texts in self._texts.items():
+            self[key].title = max((telling(text, weight), text) for text, weight in texts.items())[1]
 
 
 def _preference(link: Link, edition: Edition) -> tuple[bool, str, int, str]:

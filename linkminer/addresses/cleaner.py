@@ -23,8 +23,8 @@ class Cleaned(Struct, gc=False, frozen=True):
     """A link, or the reason that there is none."""
 
     link: Link | None = None
-    reason: Reason = "malformed"
     form: Form = "absolute"
+    reason: Reason = "malformed"
     lead: str = ""
     """Where following the address could still give a link. It may name a recipient."""
 
@@ -62,7 +62,7 @@ class Cleaner:
             if self._hosts.is_special_anywhere(target) or (rules.is_special and rules.is_special(target)):
                 inner = _see_through(address, rules)
                 if isinstance(inner, str):
-                    return Cleaned(None, inner, form, str(address) if inner == "tracker" else "")
+                    return Cleaned(None, form, inner, str(address) if inner == "tracker" else "")
                 if inner is not address:
                     address, was_wrapped = inner, True
                     continue
@@ -74,25 +74,24 @@ class Cleaner:
             if ("@" in target or "%40" in target) and is_personal_page(
                 host.name, address.path, was_wrapped=was_wrapped
             ):
-                return Cleaned(None, "housekeeping", form)
+                return Cleaned(None, form, "housekeeping")
             return self._describe(address, target, host, form)
-        return Cleaned(None, "tracker", form, str(address))
+        return Cleaned(None, form, "tracker", str(address))
 
     def _describe(self, address: Address, target: str, host: Host, form: Form) -> Cleaned:
-        url = str(address)
+        url = f"{address.scheme}://{address.host}{target}{address.fragment}"
         if ("%" in url or "{" in url or "|" in url) and is_unfilled(address):
-            return Cleaned(None, "malformed", form)
+            return Cleaned(None, form, "malformed")
         if not (host.is_public or self._settings.allow_private):
-            return Cleaned(None, "private", form)
+            return Cleaned(None, form, "private")
         key = merge_key(address, host.key, host.rules.respellings)
-        rule = first_match(host.rules.kinds, target)
-        kind = rule.kind if rule else "page"
+        kind = host.rules.kind or (rule.kind if (rule := first_match(host.rules.kinds, target)) else "page")
         site = key.partition("/")[0].removeprefix("open.") if host.name == "open.substack.com" else host.site
         if self._is_filtered and not self._passes(host.name, site, form):
             # --only is about where a link leads, which a short link does not say.
             could_pass = kind == "short" and not is_within(host.name, self._settings.exclude)
-            return Cleaned(None, "excluded", form, url if could_pass and self._settings.form in (None, form) else "")
-        return Cleaned(Link(url, key, site, kind), form=form)
+            return Cleaned(None, form, "excluded", url if could_pass and self._settings.form in (None, form) else "")
+        return Cleaned(Link(url, key, site, kind), form)
 
     def _passes(self, name: str, site: str, form: Form) -> bool:
         settings = self._settings

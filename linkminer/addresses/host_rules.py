@@ -13,6 +13,7 @@ from linkminer.addresses.shapes import Matcher, Shape, Table, any_of, domains_of
 from linkminer.addresses.sites import bare_host, public_site
 from linkminer.addresses.trackers import TRACKERS
 from linkminer.addresses.wrappers import WRAPPERS, Wrapper
+from linkminer.records import Kind
 from linkminer.settings import Settings
 
 _PORT = re.compile(r":\d+$")
@@ -27,6 +28,8 @@ class Rules(Struct, gc=False):
     parameters: Sequence[SiteParameters]
     respellings: Sequence[Respelling]
     kinds: Sequence[KindRule]
+    kind: Kind | None
+    """Where the host alone decides it."""
 
 
 class Host(Struct, gc=False):
@@ -62,7 +65,7 @@ class Hosts(dict[str, Host]):
         return found
 
     def _rules_for(self, name: str, key: str) -> Rules:
-        special = self._special.naming(domains_of(name))
+        special, kinds = self._special.naming(domains_of(name)), KINDS.for_host(name)
         return Rules(
             any_of(special) if special else None,
             HOUSEKEEPING.for_host(name),
@@ -70,7 +73,8 @@ class Hosts(dict[str, Host]):
             self._trackers.for_host(name),
             self._parameters.for_host(name),
             RESPELLINGS.naming([key]),
-            KINDS.for_host(name),
+            kinds,
+            None if kinds[0].path else kinds[0].kind,
         )
 
 

@@ -51,8 +51,10 @@ def _cells(name: str, values: list[Any]) -> list[str]:
 
 
 def _text_cells(texts: list[str]) -> list[str]:
-    inert = (f"'{text}" if text[:1] in _FORMULA_STARTS else text for text in texts)
-    return [
-        '"' + text.replace('"', '""') + '"' if "," in text or '"' in text or "\n" in text or "\r" in text else text
-        for text in inert
-    ]
+    cells = [f"'{text}" if text[:1] in _FORMULA_STARTS else text for text in texts]
+    together = "".join(cells)
+    if '"' in together:
+        cells = ['"' + cell.replace('"', '""') + '"' if '"' in cell else cell for cell in cells]
+    for mark in filter(together.__contains__, ",\r\n"):
+        cells = [f'"{cell}"' if mark in cell and cell[0] != '"' else cell for cell in cells]
+    return cells
