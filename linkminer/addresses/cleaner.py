@@ -16,7 +16,7 @@ from linkminer.records import Form, Link, Reason
 from linkminer.settings import Settings
 
 MAX_ROUNDS = 16  # of unwrapping and stripping; real mail nests three deep
-_REMEMBERED = 100_000
+_REMEMBERED = 20_000  # addresses; repeats are mostly close together, and a larger memory is slower
 
 
 class Cleaned(Struct, gc=False, frozen=True):

@@ -65,5 +65,7 @@ def scrubbed(text: str, shown_as: Callable[[str], str | None]) -> str:
 
 def _masked(text: str) -> str:
     """Words that are no whole address: without email addresses, passwords, or the query of a relative link."""
-    text = _PASSWORD.sub("", _QUERY.sub("?…", text))
-    return EMAIL.sub(lambda found: "[email]" if is_email(found[0]) else found[0], text.replace("%40", "@"))
+    text = _QUERY.sub("?…", text).replace("%40", "@")
+    if "@" not in text:
+        return text
+    return EMAIL.sub(lambda found: "[email]" if is_email(found[0]) else found[0], _PASSWORD.sub("", text))

@@ -1,12 +1,10 @@
-"""The time that each format takes, and how quickly the report answers. docs/outputs.md holds the current figures."""
+"""How quickly the report opens and answers. docs/outputs.md holds the current figures."""
 
 import argparse
-import gc
 import json
 import shutil
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -14,11 +12,6 @@ from playwright.sync_api import sync_playwright
 import linkminer
 from benchmarks.archives import USUAL_ISSUES, issues
 
-OUTPUTS = [
-    *(("links", f"links.{ending}") for ending in ("csv", "json", "jsonl", "xml", "xlsx")),
-    ("bookmarks", "bookmarks.html"),
-    ("report", "report.html"),
-]
 QUERIES = ("async runtime", "github.com/rust", "zzz")
 LOADS = 5
 
@@ -30,15 +23,6 @@ for (const type of ["keydown", "click"]) {
   addEventListener(type, (event) => (window.answer = painted().then((now) => now - event.timeStamp)), true);
 }
 """
-
-
-def time_formats(archive: Path, folder: Path) -> None:
-    library = linkminer.mine(archive)
-    print(f"{library}\n\n| Output | Seconds | MB |\n| --- | --- | --- |")
-    for option, name in OUTPUTS:
-        start = time.perf_counter()
-        linkminer.write(library, **{option: folder / name})
-        print(f"| {name} | {time.perf_counter() - start:.2f} | {(folder / name).stat().st_size / 1e6:.1f} |")
 
 
 def time_report(report: Path) -> None:
@@ -69,13 +53,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--archive", type=Path, help="default: a made-up one of the usual large size")
     archive = parser.parse_args().archive
-    gc.disable()  # as the command does
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         if archive is None:
             archive = folder / "issues.json"
             archive.write_text(json.dumps(list(issues(USUAL_ISSUES))))
-        time_formats(archive, folder)
+        linkminer.write(linkminer.mine(archive), report=folder / "report.html")
         time_report(folder / "report.html")
 
 
