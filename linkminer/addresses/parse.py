@@ -21,6 +21,7 @@ _MERGE_TAG = re.compile(
     r"\{\{\{?\s*[\w.$][^{}]{0,80}\}\}|\{%[^{}]{1,80}%\}|\*\|[^|]{1,80}\|\*|%%[\w.-]{3,80}%%|\$\{[\w.]{1,80}\}"
     r"|<%[^<>]{1,80}%>|^(?:https?://)?(?:%[\w.]+%|\[\[?[\w. -]+\]?\]|\{[\w.$]+\})/?$"
 )
+_TAG_CHARACTER = re.compile(r"[{|]|%(?:7[BC]|3C|%|25)", re.I)
 # Country codes and new top-level domains that are more often the ending of a file's name.
 _FILE_ENDINGS = frozenset({"md", "rs", "py", "sh", "pl", "ps", "zip", "mov", "java"})
 _PADDING = " \t\r\n\f\u00a0\u200b\u200e\u200f\u2060\ufeff"
@@ -84,6 +85,8 @@ def merge_tag_in(text: str) -> bool:
 
 def is_unfilled(address: Address) -> bool:
     """Within a longer parameter such a tag is more likely a search, or code for a playground."""
+    if not _TAG_CHARACTER.search(str(address)):
+        return False
     values = (unquote(pair.partition("=")[2]) for pair in address.query.split("&")) if address.query else ()
     is_any_a_tag = any(_MERGE_TAG.fullmatch(value) and not value.startswith(("$", "[")) for value in values)
     return is_any_a_tag or merge_tag_in(f"{address.scheme}://{address.host}{address.path}")

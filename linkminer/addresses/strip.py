@@ -32,13 +32,17 @@ def stripped(address: Address, rules: Sequence[SiteParameters]) -> Address:
     is_snapshot = bool(_ARCHIVED.search(address.path))
 
     def is_common(name: str, value: str) -> bool:
-        return name not in keep and (names_reader(name, value) or (name in EVERYWHERE and not is_snapshot))
+        return name not in keep and ((name in EVERYWHERE and not is_snapshot) or names_reader(name, value))
 
     def is_unwanted(name: str, value: str) -> bool:
+        if is_common(name, value):
+            return True
         by_site = name in strip or f"{name}={value}" in strip or names_referring_site(name, value)
-        return is_common(name, value) or (by_site and name not in keep and not is_snapshot)
+        return by_site and name not in keep and not is_snapshot
 
-    path = _PAIRS_IN_PATH.sub(lambda pairs: _cut(pairs[0], is_common), address.path)
+    path = address.path
+    if "=" in path:
+        path = _PAIRS_IN_PATH.sub(lambda pairs: _cut(pairs[0], is_common), path)
     if "/ref=" in path and compiled(AMAZON_PRODUCT).match(path):
         path = path.partition("/ref=")[0]
     query = _cut(address.query, is_unwanted)
@@ -47,6 +51,8 @@ def stripped(address: Address, rules: Sequence[SiteParameters]) -> Address:
 
 def _cut(text: str, is_unwanted: Unwanted, depth: int = 0) -> str:
     """Remove pairs from a query or fragment, given with its opening character."""
+    if not text:
+        return text
     kept: list[str] = []
     opener = ""  # the separator of a removed pair that opened a list, which the next pair inherits
     for separator, pair in _PAIR.findall(text):
