@@ -3,7 +3,7 @@
 import re
 import tempfile
 import unicodedata
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -70,7 +70,9 @@ def test_each_address_has_a_file_of_its_own_inside_the_folder(wanted):
     for path in paths.values():
         assert len(path.encode()) <= 220
         for name in path.split("/"):
-            assert not re.search(r'[<>:"\\|?*\x00-\x1f]|[. ]$', name) and not PureWindowsPath(name).is_reserved()
+            assert not re.search(r'[<>:"\\|?*\x00-\x1f]|[. ]$', name) and not re.match(
+                r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)", name
+            )
 
 
 def test_a_users_own_files_and_links_are_left_alone():

@@ -106,6 +106,17 @@ def test_size_limits(monkeypatch):
         linkminer.mine(save(gzip.compress(b"[" + b" " * (20 << 20)), "bomb.gz"))
 
 
+@pytest.mark.parametrize(
+    ("content", "limit"),
+    [(GOOD, "2 records"), ("\n".join(LINES), "2 records"), ("[" + "0," * 5000 + "0]", "tiny values")],
+)
+def test_limits_on_the_number_of_records(content, limit, monkeypatch):
+    monkeypatch.setattr(limits, "RECORDS", 2)
+    monkeypatch.setattr(limits, "TINY_VALUES", 1000)
+    with pytest.raises(linkminer.SourceError, match=f"over the limit of .*{limit}"):
+        linkminer.mine(save(content))
+
+
 def mutated(data, chance):
     start = chance.randrange(len(data))
     end = start + chance.choice([0, 1, 1, 8, 200, len(data)])

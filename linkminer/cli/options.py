@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 Sources = Annotated[
     list[str],
     Argument(
-        metavar="SOURCE...",
+        metavar="SOURCE",
         help="firestore://PROJECT/COLLECTION, a file, a folder, a web address, or - for standard input.",
     ),
 ]

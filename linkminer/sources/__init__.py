@@ -33,12 +33,20 @@ def _records(source: str, settings: Settings, summary: Summary) -> Generator[Rec
     elif is_web(source):
         from linkminer.sources import web
 
-        yield from web.records(source, settings, summary)
+        yield from _without_remarks(web.records(source, settings), summary)
     else:
         from linkminer.sources import changelog, collections, files
 
-        records = changelog.last_changes(files.records(source, summary))
+        records = changelog.last_changes(_without_remarks(files.records(source, summary), summary))
         yield from collections.chosen(records, source, settings.collection, summary)
+
+
+def _without_remarks(records: Iterator[Record], summary: Summary) -> Iterator[Record]:
+    for record in records:
+        if record.remark:
+            summary.remarks.setdefault(record.remark, []).append(record.place)
+        else:
+            yield record
 
 
 def is_firestore(name: str) -> bool:

@@ -37,10 +37,7 @@ def records(source: str, summary: Summary) -> Iterator[Record]:
         else:
             found = _file(path, name)
         for record in found:
-            if record.remark:
-                summary.remarks.setdefault(record.remark, []).append(record.place)
-            else:
-                yield record if len(record.payload) <= limits.RECORD_BYTES else _too_large(record)
+            yield record if len(record.payload) <= limits.RECORD_BYTES else _too_large(record)
     except FileNotFoundError as error:
         raise SourceError(f"{error.filename}: no such file or folder. Check the path.") from None
     except OSError as error:

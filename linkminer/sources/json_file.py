@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 import msgspec
 from msgspec import Raw
@@ -16,7 +17,7 @@ from linkminer.sources.json_faults import decoded, fault, is_cut_short, remedy
 from linkminer.sources.json_layouts import records_in, records_in_sequence
 from linkminer.sources.stored import issue_of
 
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+_LINE = re.compile(rb"\S[^\n]*")
 _WHOLE_LINE = re.compile(rb'(?m)^\{.*\}[ \t\r]*$|^\[\s*\{.*\][ \t\r]*$|^"[\[{].*"[ \t\r]*$')
 
 
@@ -36,6 +37,9 @@ def records(data: bytes, name: str, stem: str, *, in_folder: bool = False) -> It
 
 
 def _records(data: bytes, name: str, stem: str) -> Iterator[Record]:
+    # Split, each tiny value would take thirty times its size. A sample of the bytes is enough to tell.
+    if data[::97].count(b",") * 97 > max(limits.TINY_VALUES, len(data) // 8):
+        raise SourceError(f"{name} is over the limit of {limits.TINY_VALUES:,} tiny values. Export the issues alone.")
     try:
         return records_in(data, name, stem)
     except (msgspec.DecodeError, RecursionError):
@@ -56,15 +60,12 @@ def _is_lines(data: bytes) -> bool:
 
 
 def _lines(data: bytes, name: str) -> list[tuple[str, Raw]]:
-    view = memoryview(data)
-    spans = [line.span() for line in _LINE.finditer(data)]
-    lines = [
-        (f"line {number}", Raw(view[start:end]))
-        for number, (start, end) in enumerate(spans, 1)
-        if end - start > 200 or data[start:end].strip()
-    ]
+    view, lines, number, position = memoryview(data), [], 1, 0
+    for line in islice(_LINE.finditer(data), limits.RECORDS + 1):
+        number, position = number + data.count(b"\n", position, line.start()), line.end()
+        lines.append((f"line {number}", Raw(view[line.start() : position])))
     place, last = lines[-1]
-    if not data.endswith(b"\n") and bytes(last).lstrip()[:1] in b"{[":
+    if not data.endswith(b"\n") and bytes(last)[:1] in b"{[" and len(lines) <= limits.RECORDS:
         try:
             lenient_json.decode(bytes(last))
         except ValueError as error:

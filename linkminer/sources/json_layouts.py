@@ -6,8 +6,9 @@ import msgspec
 from msgspec import Raw
 
 from linkminer.editorjs.documents import SUBCOLLECTION_KEYS
+from linkminer.errors import SourceError
 from linkminer.records import Record
-from linkminer.sources import changelog, rest
+from linkminer.sources import changelog, limits, rest
 from linkminer.sources.collections import split_path
 from linkminer.sources.json_roles import SAMPLE, holds_records, is_content, is_record
 from linkminer.sources.raw_json import Fields, Placed, fields_in, items_in, string_in
@@ -32,6 +33,8 @@ def records_in(data: bytes, name: str, stem: str) -> Iterator[Record]:
 
 def records_in_sequence(values: Sequence[Placed], name: str, collection: str = "") -> Iterator[Record]:
     """The records of an array, or of the lines of a file."""
+    if len(values) > limits.RECORDS:
+        raise SourceError(f"{name} is over the limit of {limits.RECORDS:,} records. Split it into several files.")
     sample = [fields_in(value) for _, value in values[:SAMPLE]]
     if any(map(changelog.is_row, sample)):
         yield from changelog.changes(values, name)
@@ -99,4 +102,4 @@ def _firefoo(fields: Fields, name: str) -> Iterator[Record]:
 
 
 def _numbered(items: list[Raw], prefix: str = "") -> list[Placed]:
-    return [(f"{prefix}record {number}", item) for number, item in enumerate(items, 1)]
+    return [(f"{prefix}record {number}", item) for number, item in enumerate(items[: limits.RECORDS + 1], 1)]

@@ -3,6 +3,8 @@
 MIB = 1 << 20
 
 RECORD_BYTES = 64 * MIB  # Firestore allows 1 MiB, and mail servers 50
+RECORDS = 2_000_000  # in one JSON array or file of lines
+TINY_VALUES = 10_000_000  # in a JSON file that is little else
 FILE_BYTES = 4096 * MIB
 ALWAYS_UNPACKED_BYTES = 256 * MIB
 UNPACKING_RATIO = 100  # archives pack 4 to 30 times, and a bomb 1,000

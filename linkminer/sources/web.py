@@ -15,7 +15,6 @@ from linkminer.records import Link, MinedIssue, Record
 from linkminer.settings import Settings
 from linkminer.sources.limits import MIB
 from linkminer.sources.page import page_text
-from linkminer.summary import Summary
 
 MOST_PAGES = 2000
 PAGE_BYTES = 16 * MIB
@@ -23,7 +22,7 @@ _TOO_LARGE = f"larger than the limit of {PAGE_BYTES // MIB} MiB for a web page"
 _REMEDY = "Check the address, or save the page from a browser and name the file"
 
 
-def records(source: str, settings: Settings, summary: Summary) -> Iterator[Record]:
+def records(source: str, settings: Settings) -> Iterator[Record]:
     """The crawl has its own thread, so that pages are mined as they come, and a caller's event loop is no bar."""
     found: SimpleQueue[Record | Exception | None] = SimpleQueue()
     is_over = Event()
@@ -45,10 +44,7 @@ def records(source: str, settings: Settings, summary: Summary) -> Iterator[Recor
         while (record := found.get()) is not None:
             if isinstance(record, Exception):
                 raise record
-            if record.remark:
-                summary.remarks.setdefault(record.remark, []).append(record.place)
-            else:
-                yield record
+            yield record
     finally:
         is_over.set()
 
