@@ -16,7 +16,7 @@ _AN_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,}/\S*", re.I)
 _YOUR = r"(?:(?:your|my|email|e-mail|subscription|newsletter|notification) )"
 _MAIL = r"(?:(?:this|it|the|email|e-mail|newsletter|issue|message|post|our|these|all|emails|mailing|list|future) )*"
 _FOOTER = re.compile(
-    r"\W*(?:(?:click|tap) here to |to |you can |(?:one|1)[- ]click )?(?:"
+    r"\W*+(?:(?:click|tap) here to |to |you can |(?:one|1)[- ]click )?(?:"
     rf"(?:unsubscribe|opt[- ]out)(?: (?:from |of )?{_MAIL}(?:list|newsletters?|e-?mails?|all|here|me|now|instantly"
     r"|any ?time|at any time|(?:in|with) (?:one|1) click))?"
     rf"|(?:update|manage|change|edit) (?:{_YOUR}*(?:preferences|subscription)|{_YOUR}+subscriptions)(?: here)?"

@@ -84,6 +84,7 @@ CHANGED = [
     ("https://example.com/signup?utm_source=substack", "https://example.com/signup"),
     ("https://links.example.org/3s/example.com%2Fpost/yVcd/onjKka/AQ/1", PAGE),
     # Readers
+    (f"{PAGE}?email=reader@b%C3%BCcher.de", PAGE),
     (f"{PAGE}?page=2;email=reader@example.com", f"{PAGE}?page=2"),
     (f"{PAGE};email=reader@example.com?id=reader@example.com&access_token=eyJ#reader@example.com", PAGE),
     (f"{PAGE}?id=3&who=reader%40example.com", f"{PAGE}?id=3"),
@@ -130,7 +131,7 @@ SKIPPED = {
         https://a.substack.com/action/disable_email?token=eyJ https://www.example.com/subscribe?token=eyJ https://substack.com/signup
         https://a.tldrnewsletter.com/web-version?ep=1 https://twitter.com/intent/tweet?text=x https://x.com/share?url=x
         https://api.whatsapp.com/send?text=x https://example.com/login?next=/a https://example.com/profile/reader@example.com
-        https://open.substack.com/pub/a/p/b?action=restack-comment&token=eyJ https://thedispatch.com/profile/reader@example.com
+        https://open.substack.com/pub/a/p/b?action=restack-comment&token=eyJ https://thedispatch.com/welcome/reader@example.com
         https://lists.example.org/mailman/options/news/reader%40example.com
     """,
     "private": """

@@ -89,6 +89,8 @@ MORE_CASES = {
     "the older inline code": (paragraph(f'<span class="inline-code">{A}</span> {B}'), [B]),
     "addresses beyond ASCII": (paragraph(f"{A}–b {A}佐々木 https://例え.jp/a"), [f"{A}%E2%80%93b", f"{A}%E4%BD%90%E3%80%85%E6%9C%A8", "https://xn--r8jz45g.jp/a"]),
     "a word break in an address": (paragraph(f"https://example.com<wbr>/a _{B}_"), [A, B]),
+    "one address in two fields": (block("card", url=A, title=A), [A]),
+    "video with a source and a player": (block("video", source=A, embed=B), [A]),
     "an image map": (block("raw", html=f'<map><area href="{A}" alt="x"></map>'), [A]),
 }  # fmt: skip
 

@@ -55,7 +55,6 @@ class Cleaner:
 
     def _clean(self, address: Address) -> Cleaned:
         form: Form = "relative" if address.is_relative else "absolute"
-        was_wrapped = False
         for _ in range(MAX_ROUNDS):
             host = self._hosts[address.host]
             rules, target = host.rules, address.path + address.query
@@ -64,16 +63,14 @@ class Cleaner:
                 if isinstance(inner, str):
                     return Cleaned(None, form, inner, str(address) if inner == "tracker" else "")
                 if inner is not address:
-                    address, was_wrapped = inner, True
+                    address = inner
                     continue
             if address.query or "=" in target or "=" in address.fragment or "@" in address.fragment:
                 bare = stripped(address, rules.parameters)
                 if bare != address:
                     address = bare
                     continue
-            if ("@" in target or "%40" in target) and is_personal_page(
-                host.name, address.path, was_wrapped=was_wrapped
-            ):
+            if ("@" in target or "%40" in target) and is_personal_page(host.name, address.path):
                 return Cleaned(None, form, "housekeeping")
             return self._describe(address, target, host, form)
         return Cleaned(None, form, "tracker", str(address))

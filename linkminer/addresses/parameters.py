@@ -17,7 +17,8 @@ CAMPAIGN = """
     utm_social-type utm_brand utm_source_platform utm_creative_format utm_marketing_tactic
     fbclid gclid gclsrc dclid gbraid wbraid gad_source gad_campaignid msclkid twclid ttclid yclid srsltid irclickid
     wickedid rb_clickid li_fat_id _gl _ga mc_cid guccounter guce_referrer guce_referrer_sig wt.ec_id wt.mc_id
-    hss_channel mtm_source mtm_medium mtm_campaign mtm_keyword mtm_content pk_source pk_medium pk_campaign pk_kwd
+    amp_tf aoh hss_channel mtm_source mtm_medium mtm_campaign mtm_keyword mtm_content pk_source pk_medium
+    pk_campaign pk_kwd
 """
 RECIPIENT = """
     mc_eid _hsenc _hsmi __hssc __hstc __hsfp hsctatracking mkt_tok _bhlid ck_subscriber_id ml_subscriber
@@ -87,7 +88,7 @@ def names_reader(name: str, raw_value: str) -> bool:
     if name in RECIPIENT_NAMES or (name in _TOKEN_NAMES and raw_value.startswith("ey")):
         return True
     value = unquote(unquote(raw_value))
-    if _NAMES_A_READER.fullmatch(name) and (merge_tag_in(value) or _is_encoded_email(value)):
+    if _NAMES_A_READER.fullmatch(name) and ("@" in value or merge_tag_in(value) or _is_encoded_email(value)):
         return True
     return "@" in value and any(map(is_email, EMAIL.findall(value))) and not _NAMES_A_PAGE.fullmatch(name)
 

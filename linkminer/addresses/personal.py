@@ -8,15 +8,10 @@ from linkminer.addresses.parameters import EMAIL, is_email
 from linkminer.addresses.parse import parse
 from linkminer.addresses.sites import has_public_suffix
 
-# Here something shaped like an email address is a message id, a list, a calendar or a public handle.
+# Here something shaped like an email address is a message id, a list, a calendar or the name of a federated page.
 _PUBLISHES_ADDRESSES = re.compile(
     r"(?!.*/options/)(?:(?:lore|lists?|groups|calendar|patchwork|patchew|inbox|lkml|mail-archive|marc)\."
-    r"|.*/(?:list|thread|msg|mid|message|calendar/ical)/)"
-)
-_ABOUT_AN_ACCOUNT = re.compile(
-    r"^/[^/]+(?:@|%40)|/[eru]/|/(?:profile|user|subscri|member|account|reader|e?mail|confirm|verify|manage|pref|refer"
-    r"|invite|survey|feedback|vote|poll|rsvp)",
-    re.I,
+    r"|.*/(?:list|thread|msg|mid|message|calendar/ical|wiki|article)/)"
 )
 _ADDRESS_IN_TEXT = re.compile(
     r"https?://(?:[^\s/]*@)?(?P<host>[^\s/?#]+)\S*"
@@ -28,13 +23,8 @@ _QUERY = re.compile(r"\?[\w-]+=\S+")
 _CLOSING = ".,;:!)]}\"'…”’"
 
 
-def is_personal_page(host: str, path: str, *, was_wrapped: bool) -> bool:
-    """Is one whole segment of the path a reader's email address, as in `/profile/reader@example.com`?
-
-    Wikis and forums name pages that way too, so it takes a tracker around it or a word about accounts.
-    """
-    if not (was_wrapped or _ABOUT_AN_ACCOUNT.search(path)):
-        return False
+def is_personal_page(host: str, path: str) -> bool:
+    """Is one whole segment of the path a reader's email address, as in `/profile/reader@example.com`?"""
     return any(map(is_email, unquote(path).split("/"))) and not _PUBLISHES_ADDRESSES.match(host + path)
 
 

@@ -75,7 +75,10 @@ def domains_of(name: str) -> list[str]:
 
 def any_of(rows: Iterable[Shape]) -> Matcher:
     """One quick test for whether any of the rows matches."""
-    return compiled("|".join([row.path for row in rows] or ["(?!)"])).match
+    paths = [row.path for row in rows]
+    # In a group of their own, `re` tests their common slash once, and rules most of them out by the next letter.
+    from_root = "|".join([path for path in paths if path.startswith("/")] or ["(?!)"])
+    return compiled("|".join([f"(?:{from_root})", *(path for path in paths if not path.startswith("/"))])).match
 
 
 def first_match(rows: Iterable[Row], target: str) -> Row | None:

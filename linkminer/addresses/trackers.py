@@ -32,7 +32,7 @@ TRACKERS = Table(
     Shape("", rf"/link/(?!(?:19|20)\d\d/)\d{{4,}}/(?:web|rss|[0-9a-f]{{10}}){END}"),
     # Constant Contact, The New York Times and other SparkPost senders
     Shape("rs6.net", r"/tn\.jsp"),
-    Shape("", r"/f/a/[\w-]+~~?/"),
+    Shape("", r"/f/(?:a|newsletter)/[\w-]+~~?/"),
     # Campaign Monitor, Salesforce, Mimecast
     Shape("cmail\\d+.com createsend\\d.com", r"/t/[a-z]-l-"),
     Shape("", r"/\?qs=[0-9a-f]{64}"),
@@ -44,5 +44,6 @@ TRACKERS = Table(
     Shape("mandrillapp.com", "/track/"),
     Shape("public-api.wordpress.com", "/bar/"),
     Shape("email.*", "/c/eJ"),
-    Shape("", rf"/c/eJ[\w-]{{60}}|[^?]*+{having('action=user_content_redirect')}"),
+    Shape("", r"/c/eJ[\w-]{60}"),
+    Shape("", rf"[^?]*+{having('action=user_content_redirect')}"),
 )

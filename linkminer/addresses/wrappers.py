@@ -95,7 +95,7 @@ def _value_of(name: str) -> str:
 
 WRAPPERS = Table(
     # Amazon SES and Resend
-    Wrapper("", r"/C?L0/((?:[Hh][Tt][Tt][Pp][Ss]?|mailto)(?::|%3[Aa])[^/]+)/\d+/"),
+    Wrapper("", r"/C?L0/((?:[Hh][Tt][Tt][Pp][Ss]?|mailto)(?::|%3[Aa])[^/?]+)(?:/\d+/|$)"),
     # Kit (ConvertKit)
     Wrapper("", rf"/[a-z0-9]{{6,}}/[a-z0-9]{{6,}}/(aHR0c{_BASE64}+){END}", (_base64,)),
     Wrapper("convertkit-mail\\d?.com kit-mail\\d?.com", rf"/\w+/\w+/({_BASE64}+)", (_base64,)),

@@ -57,9 +57,14 @@ def by_shape(value: object, field: str = "", *, in_asset: bool = False) -> Itera
 def _fields(data: dict[str, Any], in_asset: bool) -> Iterator[str | Document]:
     label_field = next((name for name in _LABELS if first(data, name)), "")
     parts = {name: list(by_shape(data[name], name, in_asset=in_asset)) for name in in_reading_order(data)}
+    addresses = set()
     for name, rendered in parts.items():
         # A field that came out as an address alone takes its label from a sibling: primaryLink from primaryText.
         if isinstance(data[name], str) and (address := _address_alone(rendered[0] if rendered else "")):
+            if address in addresses:  # as where the title is the address again
+                parts[name] = []
+                continue
+            addresses.add(address)
             partner = re.sub(r"(Link|Url|URL|Href)$", "Text", name)
             source = partner if partner != name and first(data, partner) else label_field
             if source and source != name and not re.search(r"://|www\.|<[aA]\s", data[source]):

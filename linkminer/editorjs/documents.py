@@ -12,7 +12,9 @@ from linkminer.errors import DamagedRecordError
 
 # Where exporters nest a document's subcollections, which are other records.
 SUBCOLLECTION_KEYS = ("__collections__", "subCollection")
-CONTENT_FIELDS = frozenset({"blocks", "body", "content", "data", "doc", "document", "editor", "editorData", "editorjs"})
+CONTENT_FIELDS = frozenset(
+    {"blocks", "body", "content", "data", "doc", "document", "editor", "editorData", "editorState", "editorjs"}
+)
 
 _BROKEN_CONTENT = re.compile(
     r'\s*[\[{][\s\[{]*(?="\w+"\s*:)(?:"time"\s*:\s*\d{10}|.*?"blocks"\s*:\s*\[|.{0,200}?"type"\s*:\s*"[\w-]+"\s*,\s*"data")',

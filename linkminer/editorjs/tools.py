@@ -105,7 +105,7 @@ def _notice(data: Data) -> str:
 
 
 def _code(data: Data) -> str:
-    return tag("pre", tag("code", escape(first(data, "code", "text", "content", "value", "sourceCode"))))
+    return tag("pre", tag("code", escape(first(data, "code", "text", "content", "value", "sourceCode", "command"))))
 
 
 def _code_box(data: Data) -> str:
@@ -194,13 +194,15 @@ _TOOLS = (
     Tool("warning alert", _notice, "title message text type align"),
     Tool("toggle", lambda data: tag("p", tag("strong", _html(data.get("text")))), "text status fk"),
     Tool(
-        "code codeflask codemirror codeblock mermaid math chart", _code, "code text content value sourceCode language"
+        "code codeflask codemirror codeblock mermaid math terminal",
+        _code,
+        "code text content value sourceCode command language",
     ),
     Tool("codebox", _code_box, "code language theme"),
     Tool("raw rawtool html", lambda data: _html(data.get("html")), "html"),
     Tool("delimiter divider", lambda _: "<hr>"),
     Tool("image simpleimage inlineimage", _image, "file url src caption link href unsplash"),
-    Tool("video audio", _media, "file url source src caption"),
+    Tool("video audio", _media, "file url source src embed caption"),
     Tool("embed youtubeembed youtube", _embed, "source url link embed caption service"),
     Tool("gist", _gist, "gistLink url link caption"),
     Tool("link linktool hyperlink button anybutton", _link, "link url href text label title meta"),

@@ -68,11 +68,12 @@ def _holds_content(value: Raw) -> bool:
 
 
 def _names(fields: Fields) -> set[str]:
-    """Which of the usual names of an id, subject or date it has. A date may be a small object."""
-    return {
-        name
-        for key, value in fields.items()
-        if (name := comparable(key)) in _NAMING
-        and opening(value) != b"["
-        and (opening(value) != b"{" or len(value) < 150)
-    }
+    """Which of the usual names of an id, subject or date it has."""
+    return {name for key, value in fields.items() if (name := comparable(key)) in _NAMING and _is_simple(value)}
+
+
+def _is_simple(value: Raw) -> bool:
+    """A date may be a small object, but a collection or document that happens to be called `sent` is none."""
+    if opening(value) == b"{":
+        return len(value) < 150 and not _MENTIONS_BLOCKS.search(memoryview(value))
+    return opening(value) != b"["
