@@ -31,7 +31,7 @@ _BARE_WWW = re.compile(r"ww\.(?<!//www\.)")
 # lxml stops reading at 2,048 open tags.
 _DEEP_ENOUGH_TO_CHECK = 2048 * len("<b>")
 _LAYOUT_TAG = re.compile(r"<(?!(?:a|area|h[1-6]|code|pre|script|style|iframe|img)\b)[a-z][^<>]*>", re.I)
-_PAGE_END = re.compile(r"</(?:html|body)\s*>", re.I)
+PAGE_END = re.compile(r"</(?:html|body)\s*>", re.I)
 _SENTENCE_END = re.compile(r"[.!?|·•\n]\s")
 
 Element = etree._Element
@@ -74,7 +74,7 @@ class AnchorFinder:
             root = etree.fromstring(_LAYOUT_TAG.sub(" ", html).encode(), self._parser)
         if root is not None and root.getnext() is not None:
             # A browser reads on after </html>, where mailers append their footers.
-            root = etree.fromstring(_PAGE_END.sub("", html).encode(), self._parser)
+            root = etree.fromstring(PAGE_END.sub("", html).encode(), self._parser)
         return root
 
 

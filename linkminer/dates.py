@@ -1,6 +1,7 @@
 """Every usual spelling of a date, as ISO 8601 in UTC."""
 
 import re
+from collections.abc import Iterable
 from datetime import UTC, date, datetime, timedelta
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -38,6 +39,20 @@ def utc_time(value: object) -> str:
         raise
     except (ValueError, ArithmeticError):
         return ""
+
+
+def first_time(values: Iterable[object], remarks: list[str]) -> str:
+    """Of the first value that is a date. Why an earlier one was not used is added to `remarks`."""
+    for value in values:
+        try:
+            if time := utc_time(value):
+                return time
+        except AmbiguousDateError:
+            remarks.append("a date such as 01/02/2024 could be day or month first and was not used; write YYYY-MM-DD")
+        else:
+            if value and value is not True:
+                remarks.append("a date could not be read and was not used; write YYYY-MM-DD, or give --date-field")
+    return ""
 
 
 def _moment(value: object) -> datetime | None:

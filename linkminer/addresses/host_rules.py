@@ -10,13 +10,11 @@ from linkminer.addresses.kinds import KINDS, KindRule
 from linkminer.addresses.merge import RESPELLINGS, Respelling, key_host
 from linkminer.addresses.parameters import BY_SITE, SiteParameters
 from linkminer.addresses.shapes import Matcher, Shape, Table, any_of, domains_of
-from linkminer.addresses.sites import bare_host, public_site
+from linkminer.addresses.sites import bare_host, port_of, public_site
 from linkminer.addresses.trackers import TRACKERS
 from linkminer.addresses.wrappers import WRAPPERS, Wrapper
 from linkminer.records import Kind
 from linkminer.settings import Settings
-
-_PORT = re.compile(r":\d+$")
 
 
 class Rules(Struct, gc=False):
@@ -58,8 +56,8 @@ class Hosts(dict[str, Host]):
         """Matches wherever a housekeeping, wrapper or tracker row for any host does. Few addresses do."""
 
     def __missing__(self, host: str) -> Host:
-        name, port = bare_host(host), _PORT.search(host)
-        key, site = key_host(name, port[0] if port else ""), public_site(name)
+        name = bare_host(host)
+        key, site = key_host(name, port_of(host)), public_site(name)
         rules = self._rules_for(name, key) if key != name or self._all.naming(domains_of(name)) else self._ordinary
         self[host] = found = Host(name, site or name, key, bool(site), rules)
         return found

@@ -26,6 +26,12 @@ def bare_host(host: str) -> str:
     return name[4:] if name.startswith("www.") and "." in name[4:] else name
 
 
+def port_of(host: str) -> str:
+    """With its colon, or empty."""
+    found = _PORT.search(host)
+    return found[0] if found else ""
+
+
 def has_public_suffix(name: str) -> bool:
     return _is_dotted(name) and bool(_split(name).suffix)
 

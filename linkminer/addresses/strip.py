@@ -58,7 +58,7 @@ def _cut(text: str, is_unwanted: Unwanted, depth: int = 0) -> str:
     for separator, pair in _PAIR.findall(text):
         name, equals, value = pair.partition("=")
         value = _without_reader(value, depth)
-        is_bare_email = not equals and "@" in unquote(name) and is_email(unquote(name))
+        is_bare_email = not equals and is_email(unquote(name))
         if is_bare_email or (equals and is_unwanted(name.lower().removeprefix("amp;"), value)):
             if not opener and (not kept or (separator == "?" and text[0] == "#")):
                 opener = separator

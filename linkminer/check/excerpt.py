@@ -1,13 +1,12 @@
 """The parts of a page in which a label could have its value. A soup of them costs a fraction of the whole page's."""
 
-import re
 from collections.abc import Sequence
 
 from lxml import etree
 
+from linkminer.anchors import PAGE_END
 from linkminer.check.labelled import NOT_CONTENT, bare_label
 
-_END = re.compile(r"</(?:body|html)\s*>", re.I)  # a browser reads on past it
 _MOST_BLANKS = 50
 _PARTS_OF_A_TABLE = ("tr", "thead", "tbody", "tfoot")
 
@@ -15,7 +14,8 @@ _PARTS_OF_A_TABLE = ("tr", "thead", "tbody", "tfoot")
 def excerpt_for(labels: Sequence[str], html: str) -> str:
     """`labels` are bare."""
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
-    root = etree.fromstring(f"<html>{_END.sub('', html)}".encode(), parser)
+    # A browser reads on past the page's end.
+    root = etree.fromstring(f"<html>{PAGE_END.sub('', html)}".encode(), parser)
     etree.strip_elements(root, "script", "style", "template", with_tail=False)
     first_words = {label.split()[0] for label in labels}
     joined = "\0".join(labels).replace(" ", "")

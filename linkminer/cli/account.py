@@ -1,11 +1,11 @@
 """The summary that ends a run."""
 
-import heapq
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from linkminer.cli.display import counted, say
+from linkminer.cli.display import counted, say, say_details
+from linkminer.ranking import ranked
 
 if TYPE_CHECKING:
     from linkminer.library import Library
@@ -41,9 +41,7 @@ def tell_reading(summary: "Summary") -> None:
         ),
         (summary.unknown_types, f"unknown block types, read by their shape: {_ranked(summary.unknown_types, 20)}"),
     )
-    for is_present, line in details:
-        if is_present:
-            say(f"  {line}")
+    say_details(details)
     for remark, places in sorted(summary.remarks.items()):
         say(f"  {min(places)}{f' and {len(places) - 1:,} more' if len(places) > 1 else ''}: {remark}")
 
@@ -58,7 +56,7 @@ def tell_links(library: "Library") -> None:
         say("  `linkminer check` can resolve the trackers, by following them")
     say(f"Kept {counted(len(library.tallies), 'unique link')} on {counted(len(sites), 'site')}")
     if sites:
-        say(f"  top sites: {_ranked(sites, 5, with_rest=False)}")
+        say(f"  top sites: {_ranked(dict(ranked(sites)[:5]))}")
 
 
 def tell_written(results: Iterable["Written"], *, is_dry_run: bool) -> None:
@@ -74,9 +72,8 @@ def tell_written(results: Iterable["Written"], *, is_dry_run: bool) -> None:
             say(f"  {note}")
 
 
-def _ranked(counts: Counter[str], most: int = 10, *, with_rest: bool = True) -> str:
-    ranked = heapq.nsmallest(len(counts) if with_rest else most, counts.items(), key=lambda item: (-item[1], item[0]))
-    return _some([f"{name} {count:,}" for name, count in ranked], most)
+def _ranked(counts: Mapping[str, int], most: int = 10) -> str:
+    return _some([f"{name} {count:,}" for name, count in ranked(counts)], most)
 
 
 def _some(names: Sequence[str], most: int = 3) -> str:

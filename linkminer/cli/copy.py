@@ -9,7 +9,7 @@ import typer
 from linkminer.cli import account
 from linkminer.cli import options as opt
 from linkminer.cli import web_options as web
-from linkminer.cli.display import counted, progress, say
+from linkminer.cli.display import counted, progress, say, say_details
 from linkminer.errors import SourceError
 
 if TYPE_CHECKING:
@@ -101,7 +101,5 @@ def _tell_copies(tally: "Tally", folder: Path) -> None:
         (tally.failures, f"{counted(len(tally.failures), 'address', 'addresses')} not saved, as named above"),
         (tally.is_capped, f"stopped at {MOST_SITE_PAGES:,} linked pages; start from a deeper page for the rest"),
     )
-    for is_present, line in details:
-        if is_present:
-            say(f"  {line}")
+    say_details(details)
     say(f"Open {folder / 'index.html'}, or run `linkminer serve {folder}`")

@@ -1,7 +1,7 @@
 """Messages and progress, on standard error."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from linkminer.terminal import printable
@@ -10,6 +10,13 @@ from linkminer.terminal import printable
 def say(line: str = "") -> None:
     with suppress(BrokenPipeError):
         print(printable(line), file=sys.stderr)
+
+
+def say_details(details: Iterable[tuple[object, str]]) -> None:
+    """Indented, and each only where what it is about is there."""
+    for subject, line in details:
+        if subject:
+            say(f"  {line}")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

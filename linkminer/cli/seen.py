@@ -13,7 +13,7 @@ import typer
 from linkminer.cli import account
 from linkminer.cli import options as opt
 from linkminer.cli import web_options as web
-from linkminer.cli.display import counted, progress, say
+from linkminer.cli.display import counted, progress, say, say_details
 from linkminer.errors import SettingsError
 from linkminer.terminal import printable
 
@@ -170,9 +170,7 @@ def _tell_comparison(comparison: "Comparison", period: str) -> None:
         (trackers, f"{counted(trackers, 'opaque tracker')} in the draft could not be compared"),
         (short_links, f"{counted(len(short_links), 'short link')} in the draft compared as written, not followed"),
     )
-    for is_present, line in details:
-        if is_present:
-            say(f"  {line}")
+    say_details(details)
     found = f"{counted(len(comparison.repeats), 'link')} already ran" if comparison.repeats else "No repeats"
     say(found + (f"; {len(comparison.duplicates):,} twice or more in the draft" if comparison.duplicates else ""))
 

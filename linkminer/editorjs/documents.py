@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from linkminer.editorjs.stored_forms import as_list, is_block, unstringified
-from linkminer.editorjs.tools import TOOLS, comparable
+from linkminer.editorjs.stored_forms import as_list, comparable, is_block, unstringified
+from linkminer.editorjs.tools import TOOLS
 from linkminer.errors import DamagedRecordError
 
 # Where exporters nest a document's subcollections, which are other records.

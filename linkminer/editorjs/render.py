@@ -8,8 +8,8 @@ from typing import Any
 from linkminer.editorjs.by_shape import block_by_shape, by_shape
 from linkminer.editorjs.documents import Document
 from linkminer.editorjs.markup import at, inline, link, tag
-from linkminer.editorjs.stored_forms import is_block, unstringified
-from linkminer.editorjs.tools import TOOLS, OddShapeError, Tool, comparable, tool_by_shape
+from linkminer.editorjs.stored_forms import comparable, is_block, unstringified
+from linkminer.editorjs.tools import TOOLS, OddShapeError, Tool, tool_by_shape
 from linkminer.records import Block
 from linkminer.settings import BlockRule
 

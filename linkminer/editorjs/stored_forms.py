@@ -1,12 +1,19 @@
 """The forms that blocks and lists take once an app has stored them."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from linkminer.lenient_json import decode
 
 _STRINGIFIED = re.compile(r'\s*(?:\{\s*"|"[\[{]|\[\s*[\[{"])')
 _RECORD_FIELDS = frozenset({"subject", "title", "name", "createdAt", "created_at", "date"})
+
+
+@lru_cache(maxsize=1024)
+def comparable(name: object) -> str:
+    """`created_at`, `createdAt` and `Created At` are one name, for a field as for a block's type."""
+    return str(name).lower().replace("_", "").replace("-", "").replace(" ", "")
 
 
 def is_block(value: object) -> bool:

@@ -6,7 +6,6 @@ a block holds is rendered by its shape, and no link in it is lost.
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -179,12 +178,7 @@ def _personality(data: Data) -> str:
     return tag("aside", picture(data.get("photo")) + name + tag("p", plain(data.get("description"))))
 
 
-@lru_cache(maxsize=1024)
-def comparable(type_name: str) -> str:
-    """A type as the table spells it: in lower case, without `-` and `_`."""
-    return re.sub(r"[-_ ]", "", type_name.lower())
-
-
+# Types are spelled as `comparable` gives them.
 _TOOLS = (
     Tool("paragraph text", _paragraph, "text alignment"),
     Tool("header heading", _header, "text level anchor"),

@@ -10,6 +10,7 @@ import pandas as pd
 from msgspec import Struct
 
 from linkminer.library import Library
+from linkminer.ranking import ranked
 
 _TOP_SITES = 8
 _MOST_REPEATED = 5
@@ -76,21 +77,17 @@ def figures_of(library: Library, mentions: pd.DataFrame) -> Figures:
         repeated=len(repeated),
         timeline=_timeline(mentions, pd.to_datetime(days, format="%Y-%m-%d", errors="coerce")),
         top_sites=list(zip(top_sites["domain"], top_sites["mentions"], strict=True)),
-        kinds=_ranked(Counter(links["kind"])),
+        kinds=ranked(Counter(links["kind"])),
         most_repeated=list(repeated[["url", "title", "issues"]][:_MOST_REPEATED].itertuples(index=False)),
         verdicts=Counter(statuses[key] for key in library.tallies) if statuses else {},
-        skips=_ranked(library.summary.skips),
+        skips=ranked(library.summary.skips),
     )
-
-
-def _ranked(counts: Counter[str]) -> list[tuple[str, int]]:
-    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def _newsletter_name(subjects: Sequence[str]) -> str:
     """What most subjects begin with, before their number or topic: "Small Tools" in "Small Tools #6: Drawing"."""
     openings = Counter(_END_OF_NAME.split(subject, maxsplit=1)[0].strip(" ,-[]") for subject in subjects)
-    name, count = _ranked(openings)[0] if openings else ("", 0)
+    name, count = ranked(openings)[0] if openings else ("", 0)
     return name if count >= max(2, len(subjects) / 2) else ""
 
 

@@ -9,8 +9,3 @@ DATES = (
 )  # fmt: skip
 # Only where the Editor.js document has no time of its own either.
 CHANGE_DATES = ("time", "updatedat", "updated", "modifiedat", "lastmodified")
-
-
-def comparable(name: object) -> str:
-    """`created_at`, `createdAt` and `Created At` are one name."""
-    return str(name).lower().replace("_", "").replace("-", "").replace(" ", "")

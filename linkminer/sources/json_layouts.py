@@ -11,7 +11,7 @@ from linkminer.records import Record
 from linkminer.sources import changelog, limits, rest
 from linkminer.sources.collections import split_path
 from linkminer.sources.json_roles import SAMPLE, holds_records, is_content, is_record
-from linkminer.sources.raw_json import Fields, Placed, fields_in, items_in, string_in
+from linkminer.sources.raw_json import Fields, Placed, fields_in, is_stringified, items_in, string_in
 
 
 def records_in(data: bytes, name: str, stem: str) -> Iterator[Record]:
@@ -65,7 +65,7 @@ def _container(fields: Fields, name: str, collection: str) -> Iterator[Record]:
             yield from records_in_sequence(_numbered(items, f"{key} "), name, key)
         elif inner and not is_record(inner):
             yield from _container(inner, name, key)
-        elif items or inner or string_in(value).lstrip().startswith(("{", "[")):  # not a wrapper's own count or date
+        elif items or inner or is_stringified(value):  # not a wrapper's own count or date
             yield from _document(key, value, inner, name, collection)
 
 

@@ -7,9 +7,9 @@ from msgspec import Raw
 
 from linkminer import lenient_json
 from linkminer.editorjs.documents import CONTENT_FIELDS, SUBCOLLECTION_KEYS, is_known
-from linkminer.editorjs.stored_forms import is_block
-from linkminer.sources.field_names import DATES, IDS, SUBJECTS, comparable
-from linkminer.sources.raw_json import Fields, fields_in, items_in, opening, string_in
+from linkminer.editorjs.stored_forms import comparable, is_block
+from linkminer.sources.field_names import DATES, IDS, SUBJECTS
+from linkminer.sources.raw_json import Fields, fields_in, is_stringified, items_in, opening
 
 SAMPLE = 5  # members looked at to learn what a list or map holds
 
@@ -63,8 +63,7 @@ def is_content(items: list[Raw]) -> bool:
 
 
 def _holds_content(value: Raw) -> bool:
-    is_stringified = string_in(value).lstrip().startswith(("{", "["))
-    return is_stringified or "blocks" in fields_in(value) or is_content(items_in(value))
+    return is_stringified(value) or "blocks" in fields_in(value) or is_content(items_in(value))
 
 
 def _names(fields: Fields) -> set[str]:

@@ -14,12 +14,12 @@ from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from linkminer.dates import utc_time
+from linkminer.dates import first_time, utc_time
 from linkminer.errors import DamagedRecordError
 from linkminer.records import Block, Issue, Record
 from linkminer.settings import Settings
 from linkminer.sources.formats import head_of
-from linkminer.sources.page import base_of, facts_in, first_time, page_text
+from linkminer.sources.page import base_of, facts_in, page_text
 from linkminer.sources.reading import heading_of
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
@@ -108,4 +108,4 @@ def _time(message: Message) -> str:
     try:
         return utc_time(parsedate_to_datetime(stated))
     except (ValueError, OverflowError):
-        return first_time(iter([stated]))
+        return first_time([stated], remarks=[])

@@ -8,7 +8,7 @@ from itertools import islice
 import ada_url
 from bs4 import BeautifulSoup, UnicodeDammit
 
-from linkminer.dates import AmbiguousDateError, utc_time
+from linkminer.dates import first_time
 from linkminer.lenient_json import whole_characters
 from linkminer.records import Block, Issue, Record
 from linkminer.settings import Settings
@@ -33,7 +33,7 @@ def read(record: Record, settings: Settings) -> Issue:
     titles = [tag.get_text() for name in ("title", "h1") for tag in soup.select(name, limit=1)]
     subject = next((title for title in (meta.get("og:title", ""), *titles) if title.strip()), "")
     blocks = [Block("html", html)]
-    time = first_time(_dates(soup, meta, html, record))
+    time = first_time(_dates(soup, meta, html, record), remarks=[])
     heading = heading_of(record, blocks, subject=subject, time=time)
     return Issue(heading, blocks, base_of(soup, record.address, settings))
 
@@ -79,13 +79,3 @@ def _dates(soup: BeautifulSoup, meta: dict[str, str], html: str, record: Record)
     yield from re.findall(r'"datePublished"\s*:\s*"([^"]+)"', html)
     yield from (tag.get("datetime") for tag in soup.select("time[datetime]", limit=1))
     yield from re.findall(r"\d{4}-\d\d-\d\d", record.file_name)
-
-
-def first_time(values: Iterator[object]) -> str:
-    for value in values:
-        try:
-            if time := utc_time(value):
-                return time
-        except AmbiguousDateError:
-            continue
-    return ""

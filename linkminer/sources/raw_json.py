@@ -37,6 +37,10 @@ def string_in(value: Raw | None) -> str:
     return _looked_into(value, msgspec.json.decode, "") if value is not None and opening(value) == b'"' else ""
 
 
+def is_stringified(value: Raw) -> bool:
+    return string_in(value).lstrip().startswith(("{", "["))
+
+
 def _looked_into(value: Raw, decode: Callable[[Raw], Inside], nothing: Inside) -> Inside:
     with suppress(ValueError, RecursionError):
         return decode(value)

@@ -40,8 +40,7 @@ def _reader(name: str) -> ModuleType:
 def heading_of(record: Record, blocks: list[Block], *, own_id: str = "", subject: str = "", time: str = "") -> Heading:
     """An issue with no id is called after its file, or else after its content, which no reordering changes."""
     subject = " ".join(whole_characters(subject).split())
-    digest = sha256(b"\0".join([f"{subject}\0{time}".encode(), *[one.html.encode() for one in blocks]])).hexdigest()[
-        :32
-    ]
+    parts = [f"{subject}\0{time}".encode(), *[block.html.encode() for block in blocks]]
+    digest = sha256(b"\0".join(parts)).hexdigest()[:32]
     own_id = whole_characters(own_id) or record.id
     return Heading(own_id or record.file_name or digest[:12], subject, time, digest, bool(own_id))

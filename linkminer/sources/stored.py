@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from linkminer.dates import AmbiguousDateError, utc_time
+from linkminer.dates import first_time
 from linkminer.editorjs.documents import documents_in
 from linkminer.editorjs.markup import at, decoded, inline
 from linkminer.editorjs.render import Renderer
-from linkminer.editorjs.stored_forms import unstringified
+from linkminer.editorjs.stored_forms import comparable, unstringified
 from linkminer.records import Issue, Record
 from linkminer.settings import Settings
-from linkminer.sources.field_names import CHANGE_DATES, DATES, IDS, SUBJECTS, comparable
+from linkminer.sources.field_names import CHANGE_DATES, DATES, IDS, SUBJECTS
 from linkminer.sources.reading import heading_of
 
 # Some apps keep a record's fields one level down.
@@ -44,9 +44,9 @@ def described(fields: dict[str, Any], settings: Settings, own_times: list[Any]) 
     subjects = [_named(fields, settings.subject_field)] if settings.subject_field else _usual(fields, SUBJECTS)
     dates = [_named(fields, settings.date_field)] if settings.date_field else _usual(fields, DATES)
     time = (
-        _first_time(dates, remarks)
-        or _first_time(own_times, remarks)
-        or _first_time(_usual(fields, CHANGE_DATES), remarks)
+        first_time(dates, remarks)
+        or first_time(own_times, remarks)
+        or first_time(_usual(fields, CHANGE_DATES), remarks)
     )
     return next(filter(None, ids), ""), next(filter(None, map(decoded, subjects)), ""), time, remarks
 
@@ -68,16 +68,3 @@ def _usual(fields: dict[str, Any], names: tuple[str, ...], wrappers: tuple[str, 
 def _matching(keys: tuple[str, ...], names: tuple[str, ...]) -> list[str]:
     found = [key for key in keys if comparable(key) in names]
     return sorted(found, key=lambda key: (names.index(comparable(key)), key))
-
-
-def _first_time(values: Iterator[Any] | list[Any], remarks: list[str]) -> str:
-    for value in values:
-        try:
-            if time := utc_time(value):
-                return time
-        except AmbiguousDateError:
-            remarks.append("a date such as 01/02/2024 could be day or month first and was not used; write YYYY-MM-DD")
-        else:
-            if value and value is not True:
-                remarks.append("a date could not be read and was not used; write YYYY-MM-DD, or give --date-field")
-    return ""
